@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.22)
+project(gx VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Run CUDA kernels from C, C++, C# and Pascal")
+
+# Tests, examples and benchmarks are built where their libraries are installed.
+option(GX_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(GX_WARNINGS_AS_ERRORS "Stop at the first compiler warning" OFF)
+set(GX_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(GxSettings)
+include(GxDependencies)
+
+foreach(layer base platform driver ptx reflect compiler cpu)
+  add_subdirectory(src/${layer})
+endforeach()
+
+if(GX_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,1 @@
+gx_add_layer(base SOURCES log.cpp text.cpp)

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "base/text.hpp"
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+
+namespace gx {
+
+/// The GX_ERROR_* codes, which gx.h explains.
+enum class Status : std::int32_t {
+    argument = 1,
+    handle = 2,
+    unavailable = 3,
+    out_of_memory = 4,
+    compile = 5,
+    not_found = 6,
+    mismatch = 7,
+    fault = 8,
+    unsupported = 9,
+    io = 10,
+    state = 11,
+    driver = 12,
+    internal = 13,
+};
+
+/// How every layer reports a failure. The message says what was asked, why it failed and what to
+/// do about it.
+class Failure : public std::runtime_error {
+public:
+    Failure(Status status, const std::string& message, std::int32_t driver_code = 0)
+        : std::runtime_error(message), status_(status), driver_code_(driver_code) {}
+
+    Status status() const noexcept { return status_; }
+    std::int32_t driver_code() const noexcept { return driver_code_; }
+
+private:
+    Status status_;
+    std::int32_t driver_code_;
+};
+
+/// Throws a Failure whose message is the concatenated parts.
+template <class... Parts>
+[[noreturn]] void fail(Status status, const Parts&... parts) {
+    throw Failure(status, concat(parts...));
+}
+
+/// Runs clean-up that has no one to report to. Returns whether it succeeded.
+template <class Action>
+bool attempt(Action&& action) noexcept {
+    try {
+        action();
+        return true;
+    } catch (...) {
+        return false;
+    }
+}
+
+} // namespace gx

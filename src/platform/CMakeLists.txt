@@ -1,0 +1,12 @@
+if(WIN32)
+  set(system windows)
+else()
+  set(system posix)
+endif()
+
+gx_add_layer(platform USES base SOURCES
+  ${system}/environment.cpp
+  ${system}/library.cpp
+  ${system}/per_thread.cpp
+)
+target_link_libraries(gx_platform PUBLIC Threads::Threads ${CMAKE_DL_LIBS})

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace gx::platform {
+
+using Path = std::filesystem::path;
+
+/// Paths cross the ABI as UTF-8, which is not what Windows takes a narrow string to be.
+inline Path to_path(std::string_view utf8) {
+    return std::u8string(utf8.begin(), utf8.end());
+}
+
+inline std::string to_utf8(const Path& path) {
+    const std::u8string text = path.u8string();
+    return {text.begin(), text.end()};
+}
+
+} // namespace gx::platform

@@ -1,0 +1,43 @@
+#include "platform/environment.hpp"
+
+#include <windows.h>
+
+#include <algorithm>
+#include <bit>
+#include <thread>
+
+namespace gx::platform {
+
+std::optional<std::string> variable(const char* name) {
+    const std::wstring wide_name = to_path(name).wstring();
+    std::wstring value(GetEnvironmentVariableW(wide_name.c_str(), nullptr, 0), L'\0');
+    const auto capacity = static_cast<DWORD>(value.size());
+    const DWORD length = GetEnvironmentVariableW(wide_name.c_str(), value.data(), capacity);
+    if (length == 0 || length >= capacity) {
+        return std::nullopt;
+    }
+    value.resize(length);
+    return to_utf8(value);
+}
+
+Path user_data_folder() {
+    const auto folder = variable("LOCALAPPDATA");
+    return folder ? to_path(*folder) / "gx" : Path();
+}
+
+Path user_cache_folder() {
+    const Path folder = user_data_folder();
+    return folder.empty() ? folder : folder / "cache";
+}
+
+unsigned usable_cores() {
+    DWORD_PTR process_mask = 0;
+    DWORD_PTR system_mask = 0;
+    if (GetProcessAffinityMask(GetCurrentProcess(), &process_mask, &system_mask) != 0 &&
+        process_mask != 0) {
+        return static_cast<unsigned>(std::popcount(process_mask));
+    }
+    return std::max(1U, std::thread::hardware_concurrency());
+}
+
+} // namespace gx::platform

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "reflect/type.hpp"
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gx::reflect {
+
+/// How much is known of a kernel's parameters: the values of GX_SIGNATURE_*.
+enum class Level : std::uint8_t {
+    none = 0,  ///< Not even their count.
+    sizes = 1, ///< Count, offsets and sizes, from a cubin.
+    kinds = 2, ///< Also integer against float, from PTX.
+    full = 3,  ///< Names, types and layouts, from source.
+};
+
+struct Signature {
+    std::string symbol;               ///< The name that the driver knows, which may be mangled.
+    std::string name;                 ///< The C++ name, with namespaces and template arguments.
+    std::vector<std::string> aliases; ///< Name expressions that instantiated it, as given.
+    Level level = Level::none;
+    std::vector<Member> parameters; ///< Offsets are into the kernel's parameter block.
+};
+
+/// A __device__ or __constant__ variable.
+struct Variable {
+    std::string symbol;
+    std::string name;
+};
+
+/// All that is known of a module's kernels and variables.
+struct Signatures {
+    std::vector<std::unique_ptr<Type>> types; ///< Owns what the parameters point to.
+    std::vector<Signature> kernels;
+    std::vector<Variable> variables;
+};
+
+/// "saxpy(int n, float a, const float* x, float* y)", or as much of that as is known.
+std::string to_string(const Signature& signature);
+
+/// "ns::scale<float>" for "_ZN2ns5scaleIfEEvPT_". A symbol that is not mangled is its own name.
+std::string plain_name(std::string_view symbol);
+
+/// The kernel whose symbol, alias, name or unqualified name is `name`, in that order, with spacing
+/// ignored. "f(int*)" chooses among overloads. Throws Status::not_found, listing the candidates,
+/// for an unknown or ambiguous name.
+const Signature& find_kernel(const Signatures& signatures, std::string_view name);
+
+/// The same for a variable.
+const Variable& find_variable(const Signatures& signatures, std::string_view name);
+
+/// Moves all that `part` knows into `whole`, for a linked module.
+void merge(Signatures& whole, Signatures part);
+
+} // namespace gx::reflect

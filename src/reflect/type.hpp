@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace gx::reflect {
+
+/// The values of GX_TYPE_*, for the types that are numbers.
+enum class Number : std::uint8_t {
+    none = 0,
+    boolean = 1,
+    character = 2, ///< Plain char, which says nothing about sign.
+    int8 = 3,
+    uint8 = 4,
+    int16 = 5,
+    uint16 = 6,
+    int32 = 7,
+    uint32 = 8,
+    int64 = 9,
+    uint64 = 10,
+    float16 = 11,  ///< __half, though CUDA declares it as a struct.
+    bfloat16 = 12, ///< __nv_bfloat16, likewise.
+    float32 = 13,
+    float64 = 14,
+};
+
+/// The values of GX_LAYOUT_*.
+enum class Kind : std::uint8_t {
+    /// Only `size` is known, and not even that if it is 0: void, a function, an incomplete struct,
+    /// a union, a struct with bit-fields, __int128, a by-value struct in PTX, a cubin's parameter.
+    opaque = 0,
+    number = 1,  ///< An enum is its underlying number under its own name.
+    pointer = 2, ///< A reference too.
+    array = 3,
+    record = 4,
+    texture = 5, ///< cudaTextureObject_t or CUtexObject.
+    surface = 6, ///< cudaSurfaceObject_t or CUsurfObject.
+    /// PTX's integer of `size` bytes: its sign is unknown, and at 8 bytes it may be a pointer.
+    bits = 7,
+};
+
+struct Type;
+
+/// A struct's field, or a kernel's parameter.
+struct Member {
+    std::string name; ///< Empty if unknown.
+    std::uint64_t offset = 0;
+    const Type* type = nullptr;
+};
+
+/// A type as it lies in memory. Types point at each other, in cycles only through pointers.
+struct Type {
+    Kind kind = Kind::opaque;
+    Number number = Number::none;
+    std::string name; ///< As C++ spells it, without top-level const: "size_t", "const float*".
+    std::uint64_t size = 0;
+    std::uint64_t alignment = 1;   ///< The least that it can be, where the true one is unknown.
+    const Type* element = nullptr; ///< What a pointer points to, or an array holds.
+    bool element_is_const = false; ///< Whether a pointer is to const.
+    std::uint64_t length = 0;      ///< An array's number of elements.
+    std::vector<Member> fields;    ///< A record's, by offset, with its base classes' spliced in.
+};
+
+} // namespace gx::reflect
