@@ -1,0 +1,1 @@
+gx_add_test(ptx SOURCES parse_test.cpp LINK gx_ptx)
