@@ -38,7 +38,8 @@ struct CacheSettings {
 };
 
 /// Compiles for each target: to a cubin where it runs machine code that NVRTC can make, else to
-/// PTX. A cache hit does not load NVRTC.
+/// PTX. Several targets also get PTX for the lowest. A cache hit does not load NVRTC. Warns if
+/// code that is not relocatable has no kernels.
 Program compile(const Source& source, const Options& options, std::span<const Target> targets,
                 const CacheSettings& cache);
 
@@ -57,7 +58,7 @@ struct CompilerInfo {
 CompilerInfo describe_compiler();
 
 /// libcudadevrt, which child launches link with. Throws Status::unavailable, listing what was
-/// tried, if there is none.
-platform::Path find_device_runtime();
+/// tried, if there is none. With a target, it is that of the NVRTC which compiles for it.
+platform::Path find_device_runtime(Target target = {});
 
 } // namespace gx::compiler

@@ -40,6 +40,7 @@ std::string write_module_file(const Program& program);
 struct Target {
     int architecture = 0;
     bool runs_machine_code = false;
+    int driver_version = 0; ///< 13000 for a driver that supports CUDA 13.0; 0 if unknown.
 };
 
 /// The best image for `target`: a cubin that it runs, else PTX that it can compile. Throws

@@ -1,1 +1,10 @@
-
+gx_add_layer(reflect USES base ptx SOURCES
+  debug_types.cpp
+  demangle.cpp
+  dwarf.cpp
+  from_dwarf.cpp
+  from_ptx.cpp
+  probes.cpp
+  signature.cpp
+  validate.cpp
+)

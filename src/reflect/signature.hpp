@@ -36,6 +36,8 @@ struct Signatures {
     std::vector<std::unique_ptr<Type>> types; ///< Owns what the parameters point to.
     std::vector<Signature> kernels;
     std::vector<Variable> variables;
+
+    Type& add(Type type) { return *types.emplace_back(std::make_unique<Type>(std::move(type))); }
 };
 
 /// "saxpy(int n, float a, const float* x, float* y)", or as much of that as is known.
@@ -45,8 +47,8 @@ std::string to_string(const Signature& signature);
 std::string plain_name(std::string_view symbol);
 
 /// The kernel whose symbol, alias, name or unqualified name is `name`, in that order, with spacing
-/// ignored. "f(int*)" chooses among overloads. Throws Status::not_found, listing the candidates,
-/// for an unknown or ambiguous name.
+/// ignored. "f(int*)" chooses among overloads, and a template's bare name finds its only instance.
+/// Throws Status::not_found, listing the candidates, for an unknown or ambiguous name.
 const Signature& find_kernel(const Signatures& signatures, std::string_view name);
 
 /// The same for a variable.
