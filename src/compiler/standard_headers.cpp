@@ -109,10 +109,10 @@ constexpr std::string_view float_h = R"(
 )";
 
 constexpr std::string_view math_h = R"(
-#define INFINITY __builtin_huge_valf()
-#define HUGE_VALF __builtin_huge_valf()
-#define HUGE_VAL __builtin_huge_val()
-#define NAN __builtin_nanf("")
+#define INFINITY __INFINITY__
+#define HUGE_VALF __INFINITY__
+#define HUGE_VAL ((double)__INFINITY__)
+#define NAN __NAN__
 #define M_E 2.71828182845904523536
 #define M_LOG2E 1.44269504088896340736
 #define M_LOG10E 0.43429448190325182765
