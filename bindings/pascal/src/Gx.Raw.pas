@@ -1,0 +1,819 @@
+// Written by tools/generate. Do not edit.
+//
+// The C ABI of gx, name for name: include/gx/gx.h has the rules. Call GxLoad first.
+unit Gx.Raw;
+
+{$IFDEF FPC}{$MODE DELPHI}{$ENDIF}
+{$ALIGN 8}
+
+interface
+
+uses
+  Gx.Loader;
+
+const
+  GX_HEADER_ABI_VERSION = Int32(1);
+  GX_OK = Int32(0);
+  // A value is null, out of range or past a limit.
+  GX_ERROR_ARGUMENT = Int32(1);
+  // A handle is null, released or of another kind.
+  GX_ERROR_HANDLE = Int32(2);
+  // The driver, a device or NVRTC is missing.
+  GX_ERROR_UNAVAILABLE = Int32(3);
+  // On the device or the host.
+  GX_ERROR_OUT_OF_MEMORY = Int32(4);
+  // Compiling, linking or loading failed.
+  GX_ERROR_COMPILE = Int32(5);
+  // A name is unknown or ambiguous.
+  GX_ERROR_NOT_FOUND = Int32(6);
+  // Arguments do not fit the kernel's parameters.
+  GX_ERROR_MISMATCH = Int32(7);
+  // A kernel failed as it ran, now or earlier.
+  GX_ERROR_FAULT = Int32(8);
+  // This device cannot do it.
+  GX_ERROR_UNSUPPORTED = Int32(9);
+  // A file cannot be read or written.
+  GX_ERROR_IO = Int32(10);
+  // Not possible at this point, such as while recording.
+  GX_ERROR_STATE = Int32(11);
+  // Another driver error: see gx_last_driver_error.
+  GX_ERROR_DRIVER = Int32(12);
+  // A bug in gx.
+  GX_ERROR_INTERNAL = Int32(13);
+  // Bytes, of which only the number is checked.
+  GX_TYPE_UNKNOWN = Int32(0);
+  // One byte.
+  GX_TYPE_BOOL = Int32(1);
+  // Plain char, which matches either sign.
+  GX_TYPE_CHAR = Int32(2);
+  GX_TYPE_INT8 = Int32(3);
+  GX_TYPE_UINT8 = Int32(4);
+  GX_TYPE_INT16 = Int32(5);
+  GX_TYPE_UINT16 = Int32(6);
+  GX_TYPE_INT32 = Int32(7);
+  GX_TYPE_UINT32 = Int32(8);
+  GX_TYPE_INT64 = Int32(9);
+  GX_TYPE_UINT64 = Int32(10);
+  GX_TYPE_FLOAT16 = Int32(11);
+  GX_TYPE_BFLOAT16 = Int32(12);
+  GX_TYPE_FLOAT32 = Int32(13);
+  GX_TYPE_FLOAT64 = Int32(14);
+  // A device address.
+  GX_TYPE_POINTER = Int32(15);
+  // Copies from and to it run at the bus's speed.
+  GX_HOST_PINNED = Int32(0);
+  // Pinned, and meant for kernels to use in place.
+  GX_HOST_MAPPED = Int32(1);
+  // Moves between host and device as each touches it.
+  GX_HOST_MANAGED = Int32(2);
+  // A cheaper event, which only orders work.
+  GX_EVENT_NO_TIMING = Int32(1);
+  // Nothing is known: a cubin, under a driver before 12.4.
+  GX_SIGNATURE_NONE = Int32(0);
+  // Count, offsets and sizes, from a cubin.
+  GX_SIGNATURE_SIZES = Int32(1);
+  // Also integer against float, from PTX.
+  GX_SIGNATURE_KINDS = Int32(2);
+  // Names, types and layouts, from source or a .gxm file.
+  GX_SIGNATURE_FULL = Int32(3);
+  // Only the size is known, or nothing if that is 0, as for void.
+  GX_LAYOUT_OPAQUE = Int32(0);
+  GX_LAYOUT_NUMBER = Int32(1);
+  GX_LAYOUT_POINTER = Int32(2);
+  GX_LAYOUT_ARRAY = Int32(3);
+  GX_LAYOUT_STRUCT = Int32(4);
+  GX_LAYOUT_TEXTURE = Int32(5);
+  GX_LAYOUT_SURFACE = Int32(6);
+  // PTX's integer: of unknown sign, and at 8 bytes perhaps a pointer.
+  GX_LAYOUT_BITS = Int32(7);
+  GX_COMPILE_NO_CACHE = Int32(1);
+  // For a program that is to be linked with others.
+  GX_COMPILE_RELOCATABLE = Int32(2);
+  // `name` is a path: source if it ends in .cu, else an image.
+  GX_INPUT_FILE = Int32(0);
+  // `data` is CUDA C++.
+  GX_INPUT_SOURCE = Int32(1);
+  // `data` is PTX, a cubin, a fatbin, an object, a library or a .gxm.
+  GX_INPUT_IMAGE = Int32(2);
+  // Make the grid from `threads`, and the block too if it is 0.
+  GX_LAUNCH_COVER = Int32(1);
+  // All blocks run at once, so the grid can synchronise.
+  GX_LAUNCH_COOPERATIVE = Int32(2);
+  // As gx_context_set_checks with 0, for this launch.
+  GX_LAUNCH_UNCHECKED = Int32(4);
+  // A null pointer, or an array that is absent.
+  GX_VALUE_NULL = Int32(0);
+  // One `type` at `data`, or in `bits` if that is NULL.
+  GX_VALUE_PLAIN = Int32(1);
+  // `count` of `type` at the device address in `bits`.
+  GX_VALUE_DEVICE = Int32(2);
+  // `count` of `type` in host memory at `data`.
+  GX_VALUE_ARRAY = Int32(3);
+  // A struct or object, whose `count` fields are values at `data`.
+  GX_VALUE_RECORD = Int32(4);
+  // An array, whose `count` items are values at `data`.
+  GX_VALUE_LIST = Int32(5);
+  // The gx_texture, gx_surface or gx_mirror in `bits`.
+  GX_VALUE_HANDLE = Int32(6);
+  // Refused by path. `data` is text, such as "a string".
+  GX_VALUE_UNSUPPORTED = Int32(7);
+  // A flag: nothing in this value is ever copied back.
+  GX_VALUE_READ_ONLY = Int32(1);
+  GX_ADDRESS_CLAMP = Int32(0);
+  // Needs normalised coordinates.
+  GX_ADDRESS_WRAP = Int32(1);
+  // Likewise.
+  GX_ADDRESS_MIRROR = Int32(2);
+  GX_ADDRESS_BORDER = Int32(3);
+  // Integer texels need GX_TEXTURE_NORMALIZED_READ for it.
+  GX_TEXTURE_LINEAR_FILTER = Int32(1);
+  GX_TEXTURE_NORMALIZED_COORDINATES = Int32(2);
+  // 8 and 16-bit integers read as floats up to 1.
+  GX_TEXTURE_NORMALIZED_READ = Int32(4);
+  GX_GL_READ_WRITE = Int32(0);
+  GX_GL_READ_ONLY = Int32(1);
+  // Kernels overwrite all of it.
+  GX_GL_WRITE_DISCARD = Int32(2);
+
+type
+  EGxLoadError = Gx.Loader.EGxLoadError;
+
+  gx_status = Int32;
+  gx_device_ptr = UInt64;
+  gx_type = UInt32;
+
+  gx_context = type Pointer;
+  gx_host_memory = type Pointer;
+  gx_stream = type Pointer;
+  gx_event = type Pointer;
+  gx_module = type Pointer;
+  gx_program = type Pointer;
+  gx_kernel = type Pointer;
+  gx_mirror = type Pointer;
+  gx_graph = type Pointer;
+  gx_array = type Pointer;
+  gx_texture = type Pointer;
+  gx_surface = type Pointer;
+  gx_gl_resource = type Pointer;
+
+  PUInt32 = ^UInt32;
+  Pgx_layout = ^gx_layout;
+  Pgx_member = ^gx_member;
+  Pgx_header = ^gx_header;
+  Pgx_signature = ^gx_signature;
+  PPgx_signature = ^Pgx_signature;
+  Pgx_installation = ^gx_installation;
+  Pgx_device_info = ^gx_device_info;
+  Pgx_memory_info = ^gx_memory_info;
+  Pgx_field = ^gx_field;
+  Pgx_place = ^gx_place;
+  Pgx_conversion = ^gx_conversion;
+  Pgx_compile_options = ^gx_compile_options;
+  Pgx_link_input = ^gx_link_input;
+  Pgx_module_info = ^gx_module_info;
+  Pgx_kernel_info = ^gx_kernel_info;
+  Pgx_launch_config = ^gx_launch_config;
+  Pgx_value = ^gx_value;
+  Pgx_texel_shape = ^gx_texel_shape;
+  Pgx_sampler = ^gx_sampler;
+
+  gx_log_callback = procedure(user_data: Pointer; message: PAnsiChar); cdecl;
+
+  // Runs once, on a thread of gx's own, also after a fault. It may call gx, and should be brief.
+  gx_done_callback = procedure(user_data: Pointer; status: gx_status; message: PAnsiChar); cdecl;
+
+  // What gx found on this machine. Strings are never NULL, and are empty where they do not
+  // apply.
+  gx_installation = record
+    struct_size: UInt32;
+    // 13000 for CUDA 13.0; 0 with no usable driver.
+    driver_version: UInt32;
+    // NVRTC's, likewise.
+    compiler_version: UInt32;
+    architecture_count: UInt32;
+    // What NVRTC compiles for: 90 for sm_90.
+    architectures: PUInt32;
+    driver_path: PAnsiChar;
+    // What was tried, and what to do.
+    driver_problem: PAnsiChar;
+    compiler_path: PAnsiChar;
+    compiler_problem: PAnsiChar;
+    // The toolkit's headers.
+    include_folder: PAnsiChar;
+    cache_folder: PAnsiChar;
+    cache_limit_bytes: UInt64;
+  end;
+
+  // Its strings live as long as the process.
+  gx_device_info = record
+    struct_size: UInt32;
+    is_gpu: UInt32;
+    // What gx_context_create takes: "cuda:0", "cpu:1".
+    id: PAnsiChar;
+    name: PAnsiChar;
+    total_bytes: UInt64;
+    // 90 for compute capability 9.0.
+    architecture: UInt32;
+    multiprocessors: UInt32;
+    warp_size: UInt32;
+    max_threads_per_block: UInt32;
+    max_block: array[0..2] of UInt32;
+    max_grid: array[0..2] of UInt32;
+    // Per block. gx makes the opt-in that large amounts need.
+    max_shared_bytes: UInt32;
+    reserved: UInt32;
+  end;
+
+  gx_memory_info = record
+    struct_size: UInt32;
+    reserved: UInt32;
+    free_bytes: UInt64;
+    total_bytes: UInt64;
+    // Device memory that this context has allocated and not freed.
+    live_bytes: UInt64;
+    live_allocations: UInt64;
+  end;
+
+  gx_field = record
+    // NULL where the language does not know it.
+    name: PAnsiChar;
+    offset: UInt64;
+    &type: gx_type;
+    // The elements of an inline array; 0 for a single value.
+    length: UInt32;
+  end;
+
+  // One side of a 2D or 3D copy: set one of `host`, `address` and `array`.
+  gx_place = record
+    struct_size: UInt32;
+    reserved: UInt32;
+    host: Pointer;
+    address: gx_device_ptr;
+    &array: gx_array;
+    // If not 0, the copy must stay within this many bytes.
+    bytes: UInt64;
+    // In bytes; by default the copy's own row.
+    row_pitch: UInt64;
+    // By default the copy's own rows.
+    rows_per_slice: UInt64;
+    // Bytes into the row, row, slice.
+    origin: array[0..2] of UInt64;
+  end;
+
+  // Each number becomes value * scale + offset, in double precision. Integers round to nearest
+  // and saturate, and NaN becomes 0. The types are 8, 16 and 32-bit integers, half, float and
+  // double.
+  gx_conversion = record
+    struct_size: UInt32;
+    host_type: gx_type;
+    device_type: gx_type;
+    reserved: UInt32;
+    // 0 means 1.
+    scale: Double;
+    offset: Double;
+  end;
+
+  // A parameter, or a struct's field.
+  gx_member = record
+    // Empty if unknown.
+    name: PAnsiChar;
+    offset: UInt64;
+    layout: Pgx_layout;
+  end;
+
+  // A type as the kernel sees it. Layouts form cycles only through pointers.
+  gx_layout = record
+    // A GX_LAYOUT_ value.
+    kind: UInt32;
+    // Which number it is, if it is one.
+    number: gx_type;
+    name: PAnsiChar;
+    size: UInt64;
+    alignment: UInt64;
+    // What a pointer points to, or an array holds.
+    element: Pgx_layout;
+    // An array's elements.
+    length: UInt64;
+    fields: Pgx_member;
+    field_count: UInt32;
+    element_is_const: UInt32;
+  end;
+
+  gx_signature = record
+    // As in C++, with namespaces and template arguments.
+    name: PAnsiChar;
+    // As the driver knows it. gx_module_get_kernel always accepts it.
+    symbol: PAnsiChar;
+    // "saxpy(int n, float a, const float* x, float* y)"
+    text: PAnsiChar;
+    parameters: Pgx_member;
+    parameter_count: UInt32;
+    // A GX_SIGNATURE_ value.
+    level: UInt32;
+  end;
+
+  gx_header = record
+    // As #include spells it.
+    name: PAnsiChar;
+    text: PAnsiChar;
+  end;
+
+  gx_compile_options = record
+    struct_size: UInt32;
+    // GX_COMPILE_ values.
+    flags: UInt32;
+    // What messages call source held in memory.
+    name: PAnsiChar;
+    // For NVRTC, such as "--use_fast_math".
+    options: PPAnsiChar;
+    // "NAME" or "NAME=value".
+    defines: PPAnsiChar;
+    include_folders: PPAnsiChar;
+    // Template kernels, such as "scale<float>".
+    instantiations: PPAnsiChar;
+    headers: Pgx_header;
+    option_count: UInt32;
+    define_count: UInt32;
+    include_folder_count: UInt32;
+    instantiation_count: UInt32;
+    header_count: UInt32;
+    reserved: UInt32;
+  end;
+
+  gx_link_input = record
+    // A GX_INPUT_ value.
+    kind: UInt32;
+    reserved: UInt32;
+    name: PAnsiChar;
+    data: Pointer;
+    bytes: UInt64;
+  end;
+
+  gx_module_info = record
+    struct_size: UInt32;
+    is_from_cache: UInt32;
+    // The warnings of the compiler and the linker.
+    log: PAnsiChar;
+    kernels: PPgx_signature;
+    kernel_count: UInt32;
+    reserved: UInt32;
+  end;
+
+  // A y or z of 0 means 1. The first 40 bytes, through `stream`, are always accepted.
+  gx_launch_config = record
+    struct_size: UInt32;
+    grid: array[0..2] of UInt32;
+    block: array[0..2] of UInt32;
+    shared_bytes: UInt32;
+    // NULL: the context's default stream.
+    stream: gx_stream;
+    // With GX_LAUNCH_COVER: at least so many. An x of 0 launches nothing.
+    threads: array[0..2] of UInt64;
+    // GX_LAUNCH_ values.
+    flags: UInt32;
+    reserved: UInt32;
+  end;
+
+  // An argument, or a part of one. Under GX_TYPE_UNKNOWN, `count` is in bytes. Fields match by
+  // name, ignoring case and underscores, or by position if they have no names. Two records or
+  // lists with the same `data` are one object.
+  gx_value = record
+    // A GX_VALUE_ kind.
+    kind: UInt32;
+    &type: gx_type;
+    data: Pointer;
+    bits: UInt64;
+    count: UInt64;
+    // Its name as a record's field, or NULL.
+    name: PAnsiChar;
+    flags: UInt32;
+    reserved: UInt32;
+  end;
+
+  gx_kernel_info = record
+    struct_size: UInt32;
+    max_threads_per_block: UInt32;
+    registers: UInt32;
+    local_bytes: UInt32;
+    static_shared_bytes: UInt32;
+    max_dynamic_shared_bytes: UInt32;
+    signature: Pgx_signature;
+  end;
+
+  // The texels of an array, or of the memory under a texture.
+  gx_texel_shape = record
+    struct_size: UInt32;
+    // An 8, 16 or 32-bit integer, half or float.
+    &type: gx_type;
+    // 1, 2 or 4.
+    channels: UInt32;
+    reserved: UInt32;
+    width: UInt64;
+    // 0 for 1D.
+    height: UInt64;
+    // 0 for 1D and 2D.
+    depth: UInt64;
+  end;
+
+  gx_sampler = record
+    struct_size: UInt32;
+    // GX_TEXTURE_ values.
+    flags: UInt32;
+    // GX_ADDRESS_ values.
+    address_modes: array[0..2] of UInt32;
+    border_color: array[0..3] of Single;
+  end;
+
+var
+  // The library serves programs written for this version or an earlier one.
+  gx_abi_version: function: UInt32; cdecl;
+  // The release, such as "0.1.0".
+  gx_version: function: PAnsiChar; cdecl;
+  // The message of this thread's last error, valid until its next one. Releases leave it alone.
+  gx_last_error: function: PAnsiChar; cdecl;
+  // The CUresult behind this thread's last error, or 0.
+  gx_last_driver_error: function: Int32; cdecl;
+  // Sends warnings to `callback`, from any thread. With NULL, each goes once to standard error.
+  gx_set_log_callback: function(callback: gx_log_callback; user_data: Pointer): gx_status; cdecl;
+  // Sets the most threads that a large copy uses. 0 means GX_COPY_THREADS, else what suits.
+  gx_set_copy_threads: function(count: UInt32): gx_status; cdecl;
+  // Looks for the driver and NVRTC. The result is valid until this thread asks again.
+  gx_get_installation: function(&out: Pgx_installation): gx_status; cdecl;
+  // For finalizers: queues the release of any handle, without blocking or calling the driver.
+  gx_release_later: function(handle: Pointer): gx_status; cdecl;
+  // For finalizers: queues a gx_free in the same way.
+  gx_free_later: function(context: gx_context; address: gx_device_ptr): gx_status; cdecl;
+  // Counts unreleased handles, once queued releases are done.
+  gx_count_handles: function(out &out: UInt64): gx_status; cdecl;
+  // Opens a named range on this thread, which NVTX profilers show.
+  gx_range_push: function(name: PAnsiChar): gx_status; cdecl;
+  gx_range_pop: function: gx_status; cdecl;
+  // Counts the GPUs and then the CPU devices. Having no driver is not an error.
+  gx_device_count: function(out &out: UInt32): gx_status; cdecl;
+  gx_device_get_info: function(index: UInt32; &out: Pgx_device_info): gx_status; cdecl;
+  // `device` is "cuda:N", "cpu", "cpu:N" or "any". NULL means GX_DEVICE, else "cuda:0".
+  gx_context_create: function(device: PAnsiChar; out &out: gx_context): gx_status; cdecl;
+  // Once its last child is released too, the context waits for its work and frees its memory.
+  gx_context_release: function(context: gx_context): gx_status; cdecl;
+  // Waits for all of the context's streams.
+  gx_synchronize: function(context: gx_context): gx_status; cdecl;
+  gx_context_get_info: function(context: gx_context; &out: Pgx_device_info): gx_status; cdecl;
+  // Reads any CUdevice_attribute.
+  gx_context_get_attribute: function(context: gx_context; attribute: Int32;
+    out &out: Int32): gx_status; cdecl;
+  // Finishes queued releases first.
+  gx_context_get_memory: function(context: gx_context; &out: Pgx_memory_info): gx_status; cdecl;
+  // Turns checks of addresses, limits and element types on or off. GX_CHECKS=0 starts them off.
+  gx_context_set_checks: function(context: gx_context; enabled: UInt32): gx_status; cdecl;
+  // Gives a new handle to the default stream.
+  gx_context_get_stream: function(context: gx_context; out &out: gx_stream): gx_status; cdecl;
+  // Gives the CUcontext, which is the device's primary context.
+  gx_context_get_native: function(context: gx_context; &out: PPointer): gx_status; cdecl;
+  // Makes the context current on this thread, for another CUDA library, until gx_context_pop.
+  gx_context_push: function(context: gx_context): gx_status; cdecl;
+  gx_context_pop: function(context: gx_context): gx_status; cdecl;
+  gx_can_access_peer: function(context: gx_context; peer: gx_context; out &out: UInt32): gx_status;
+    cdecl;
+  // Lets kernels on `context` use the memory of `peer`'s device.
+  gx_enable_peer_access: function(context: gx_context; peer: gx_context): gx_status; cdecl;
+  // Describes a plain struct, for the life of the process. The same description gives the same
+  // type. With no fields, only its size is checked.
+  gx_type_define: function(name: PAnsiChar; size: UInt64; fields: Pgx_field; count: UInt32;
+    out &out: gx_type): gx_status; cdecl;
+  // Zero bytes gives address 0. The memory is not cleared.
+  gx_alloc: function(context: gx_context; bytes: UInt64; out &out: gx_device_ptr): gx_status; cdecl;
+  // Allocates rows, each aligned as kernels and textures want. For 3D, count every slice's rows.
+  gx_alloc_pitched: function(context: gx_context; row_bytes: UInt64; rows: UInt64;
+    out &out: gx_device_ptr; out pitch: UInt64): gx_status; cdecl;
+  // Does not wait: the memory is reused only after the work queued so far, on any stream.
+  gx_free: function(context: gx_context; address: gx_device_ptr): gx_status; cdecl;
+  // Checks that the range lies in one live allocation that the device reaches, whoever made it.
+  gx_check_range: function(context: gx_context; address: gx_device_ptr; bytes: UInt64): gx_status;
+    cdecl;
+  gx_copy_htod: function(context: gx_context; &to: gx_device_ptr; from: Pointer;
+    bytes: UInt64): gx_status; cdecl;
+  gx_copy_dtoh: function(context: gx_context; &to: Pointer; from: gx_device_ptr;
+    bytes: UInt64): gx_status; cdecl;
+  // The ranges must not overlap.
+  gx_copy_dtod: function(context: gx_context; &to: gx_device_ptr; from: gx_device_ptr;
+    bytes: UInt64): gx_status; cdecl;
+  // Acts in order on both contexts' default streams. It needs no peer access.
+  gx_copy_peer: function(to_context: gx_context; &to: gx_device_ptr; from_context: gx_context;
+    from: gx_device_ptr; bytes: UInt64): gx_status; cdecl;
+  // Writes `count` copies of a pattern of any size.
+  gx_fill: function(context: gx_context; &to: gx_device_ptr; pattern: Pointer;
+    pattern_bytes: UInt64; count: UInt64): gx_status; cdecl;
+  gx_copy_region: function(context: gx_context; &to: Pgx_place; from: Pgx_place; row_bytes: UInt64;
+    rows: UInt64; slices: UInt64): gx_status; cdecl;
+  // Copies `count` numbers and converts them. Only the narrower type crosses the bus.
+  gx_convert_htod: function(context: gx_context; &to: gx_device_ptr; from: Pointer; count: UInt64;
+    conversion: Pgx_conversion): gx_status; cdecl;
+  gx_convert_dtoh: function(context: gx_context; &to: Pointer; from: gx_device_ptr; count: UInt64;
+    conversion: Pgx_conversion): gx_status; cdecl;
+  // Host memory, pinned or not, must stay valid and untouched until the stream has done the
+  // copy.
+  gx_copy_htod_async: function(stream: gx_stream; &to: gx_device_ptr; from: Pointer;
+    bytes: UInt64): gx_status; cdecl;
+  gx_copy_dtoh_async: function(stream: gx_stream; &to: Pointer; from: gx_device_ptr;
+    bytes: UInt64): gx_status; cdecl;
+  gx_copy_dtod_async: function(stream: gx_stream; &to: gx_device_ptr; from: gx_device_ptr;
+    bytes: UInt64): gx_status; cdecl;
+  // The pattern is read before this returns.
+  gx_fill_async: function(stream: gx_stream; &to: gx_device_ptr; pattern: Pointer;
+    pattern_bytes: UInt64; count: UInt64): gx_status; cdecl;
+  // With host memory that is not pinned, this may wait for the stream.
+  gx_copy_region_async: function(stream: gx_stream; &to: Pgx_place; from: Pgx_place;
+    row_bytes: UInt64; rows: UInt64; slices: UInt64): gx_status; cdecl;
+  // `kind` is a GX_HOST_ value.
+  gx_host_alloc: function(context: gx_context; bytes: UInt64; kind: UInt32;
+    out &out: gx_host_memory): gx_status; cdecl;
+  // Pins and maps memory that you own, and that must outlive the handle.
+  gx_host_register: function(context: gx_context; memory: Pointer; bytes: UInt64;
+    out &out: gx_host_memory): gx_status; cdecl;
+  // Gives the memory's address for the host, and for kernels.
+  gx_host_get_addresses: function(memory: gx_host_memory; host: PPointer;
+    out device: gx_device_ptr): gx_status; cdecl;
+  // Waits for queued work, which may be using the memory.
+  gx_host_release: function(memory: gx_host_memory): gx_status; cdecl;
+  // As in CUDA, 0 is the usual priority, lower numbers go first, and the range is clamped.
+  gx_stream_create: function(context: gx_context; priority: Int32; out &out: gx_stream): gx_status;
+    cdecl;
+  // Wraps a CUstream or cudaStream_t of the same device, which must outlive the handle.
+  gx_stream_borrow: function(context: gx_context; native: Pointer; out &out: gx_stream): gx_status;
+    cdecl;
+  // Gives the CUstream. From then on, gx allows for work on it that it has not seen.
+  gx_stream_get_native: function(stream: gx_stream; &out: PPointer): gx_status; cdecl;
+  gx_stream_synchronize: function(stream: gx_stream): gx_status; cdecl;
+  gx_stream_is_done: function(stream: gx_stream; out &out: UInt32): gx_status; cdecl;
+  // Makes the stream's later work wait for the event's last recording, on any device of its
+  // kind.
+  gx_stream_wait: function(stream: gx_stream; event: gx_event): gx_status; cdecl;
+  // Calls back when the work queued so far has ended, unless this returns an error.
+  gx_stream_notify: function(stream: gx_stream; callback: gx_done_callback;
+    user_data: Pointer): gx_status; cdecl;
+  // Does not wait: queued work still runs.
+  gx_stream_release: function(stream: gx_stream): gx_status; cdecl;
+  gx_event_create: function(context: gx_context; flags: UInt32; out &out: gx_event): gx_status;
+    cdecl;
+  // A NULL stream is the default stream.
+  gx_event_record: function(event: gx_event; stream: gx_stream): gx_status; cdecl;
+  gx_event_synchronize: function(event: gx_event): gx_status; cdecl;
+  gx_event_is_done: function(event: gx_event; out &out: UInt32): gx_status; cdecl;
+  gx_event_notify: function(event: gx_event; callback: gx_done_callback;
+    user_data: Pointer): gx_status; cdecl;
+  // Waits for both events.
+  gx_event_elapsed: function(start: gx_event; stop: gx_event; out milliseconds: Double): gx_status;
+    cdecl;
+  gx_event_release: function(event: gx_event): gx_status; cdecl;
+  // Compiles for the context's device, or takes the result from the disk cache.
+  gx_module_compile: function(context: gx_context; source: PAnsiChar; options: Pgx_compile_options;
+    out &out: gx_module): gx_status; cdecl;
+  gx_module_compile_file: function(context: gx_context; path: PAnsiChar;
+    options: Pgx_compile_options; out &out: gx_module): gx_status; cdecl;
+  // Loads PTX, a cubin, a fatbin or a .gxm file, with no need of NVRTC.
+  gx_module_load: function(context: gx_context; image: Pointer; bytes: UInt64;
+    out &out: gx_module): gx_status; cdecl;
+  gx_module_load_file: function(context: gx_context; path: PAnsiChar;
+    out &out: gx_module): gx_status; cdecl;
+  // Links the inputs into one module. `options` are for those that are source.
+  gx_module_link: function(context: gx_context; inputs: Pgx_link_input; count: UInt32;
+    options: Pgx_compile_options; out &out: gx_module): gx_status; cdecl;
+  gx_module_get_info: function(module: gx_module; &out: Pgx_module_info): gx_status; cdecl;
+  // Takes a plain C++ name, "name(int*)" for an overload, "name<float>" or a mangled symbol.
+  gx_module_get_kernel: function(module: gx_module; name: PAnsiChar;
+    out &out: gx_kernel): gx_status; cdecl;
+  // Finds a __device__ or __constant__ variable.
+  gx_module_get_symbol: function(module: gx_module; name: PAnsiChar; out address: gx_device_ptr;
+    out bytes: UInt64): gx_status; cdecl;
+  // `bytes` must be the variable's size. For a part of it, copy to its address.
+  gx_module_write_symbol: function(module: gx_module; name: PAnsiChar; from: Pointer;
+    bytes: UInt64): gx_status; cdecl;
+  gx_module_read_symbol: function(module: gx_module; name: PAnsiChar; &to: Pointer;
+    bytes: UInt64): gx_status; cdecl;
+  gx_module_release: function(module: gx_module): gx_status; cdecl;
+  // Compiles a file with no device: to PTX, and to a cubin for each architecture (90 for sm_90).
+  gx_program_build: function(path: PAnsiChar; options: Pgx_compile_options; architectures: PUInt32;
+    count: UInt32; out &out: gx_program): gx_status; cdecl;
+  // Reads a file that gx_module_load_file would take, with no device.
+  gx_program_open: function(path: PAnsiChar; out &out: gx_program): gx_status; cdecl;
+  gx_program_get_info: function(&program: gx_program; &out: Pgx_module_info): gx_status; cdecl;
+  // Gives the bytes of the program's .gxm file.
+  gx_program_get_image: function(&program: gx_program; image: PPointer;
+    out bytes: UInt64): gx_status; cdecl;
+  gx_program_release: function(&program: gx_program): gx_status; cdecl;
+  gx_kernel_get_info: function(kernel: gx_kernel; &out: Pgx_kernel_info): gx_status; cdecl;
+  // Gives the block size that fills the device best.
+  gx_kernel_suggest_block: function(kernel: gx_kernel; shared_bytes: UInt32;
+    out threads: UInt32): gx_status; cdecl;
+  // Gives how many such blocks one multiprocessor runs at once.
+  gx_kernel_get_occupancy: function(kernel: gx_kernel; threads: UInt32; shared_bytes: UInt32;
+    out blocks: UInt32): gx_status; cdecl;
+  gx_kernel_release: function(kernel: gx_kernel): gx_status; cdecl;
+  // Queues a launch. params[i] points to argument i's value, and is read before this returns.
+  // The count, the limits and every pointer are checked.
+  gx_launch: function(kernel: gx_kernel; config: Pgx_launch_config; params: PPointer;
+    count: UInt32): gx_status; cdecl;
+  // Also checks types and layouts, and converts numbers where only rounding is lost. Host arrays
+  // are refused: they need gx_run.
+  gx_launch_values: function(kernel: gx_kernel; config: Pgx_launch_config; values: Pgx_value;
+    count: UInt32): gx_status; cdecl;
+  // Uploads the host data in `values`, launches, waits, and copies back what is not behind a
+  // pointer to const. A record's plain fields are copied back if the kernel took it by such a
+  // pointer.
+  gx_run: function(kernel: gx_kernel; config: Pgx_launch_config; values: Pgx_value;
+    count: UInt32): gx_status; cdecl;
+  // Puts `value` on the device, laid out for the kernel's parameter (counted from 0). The mirror
+  // is an argument for any parameter of that type. It keeps no pointer to the host's data.
+  gx_mirror_create: function(kernel: gx_kernel; parameter: UInt32; value: Pgx_value;
+    out &out: gx_mirror): gx_status; cdecl;
+  // Replaces the device's data. Arrays may have new lengths.
+  gx_mirror_push: function(mirror: gx_mirror; value: Pgx_value): gx_status; cdecl;
+  // Copies the device's data into `value`, which must have the shape that was last pushed.
+  gx_mirror_pull: function(mirror: gx_mirror; value: Pgx_value): gx_status; cdecl;
+  gx_mirror_release: function(mirror: gx_mirror): gx_status; cdecl;
+  // From now on, the stream's launches, copies and fills are recorded and not run. Any other
+  // call on it is refused by name. It cannot be the default stream.
+  gx_graph_begin: function(stream: gx_stream): gx_status; cdecl;
+  // Ends the recording. The graph keeps alive the kernels, memory and textures that it uses.
+  gx_graph_end: function(stream: gx_stream; out &out: gx_graph): gx_status; cdecl;
+  // Ends the recording, if there is one, and drops it.
+  gx_graph_cancel: function(stream: gx_stream): gx_status; cdecl;
+  // Queues a replay. A NULL stream is the default stream.
+  gx_graph_launch: function(graph: gx_graph; stream: gx_stream): gx_status; cdecl;
+  gx_graph_count_launches: function(graph: gx_graph; out &out: UInt32): gx_status; cdecl;
+  // Gives a recorded launch, counted from 0, new arguments for later replays.
+  gx_graph_set_params: function(graph: gx_graph; launch: UInt32; params: PPointer;
+    count: UInt32): gx_status; cdecl;
+  gx_graph_set_values: function(graph: gx_graph; launch: UInt32; values: Pgx_value;
+    count: UInt32): gx_status; cdecl;
+  gx_graph_release: function(graph: gx_graph): gx_status; cdecl;
+  // Makes a CUDA array, which gx_copy_region fills and reads.
+  gx_array_create: function(context: gx_context; shape: Pgx_texel_shape;
+    out &out: gx_array): gx_status; cdecl;
+  gx_array_get_shape: function(&array: gx_array; &out: Pgx_texel_shape): gx_status; cdecl;
+  gx_array_release: function(&array: gx_array): gx_status; cdecl;
+  gx_texture_create: function(&array: gx_array; sampler: Pgx_sampler;
+    out &out: gx_texture): gx_status; cdecl;
+  // Makes a texture over device memory, which it keeps alive: 1D for tex1Dfetch, or 2D with rows
+  // `pitch` bytes apart.
+  gx_texture_create_over: function(context: gx_context; address: gx_device_ptr; pitch: UInt64;
+    shape: Pgx_texel_shape; sampler: Pgx_sampler; out &out: gx_texture): gx_status; cdecl;
+  // Gives the cudaTextureObject_t, for gx_launch.
+  gx_texture_get_native: function(texture: gx_texture; out &out: UInt64): gx_status; cdecl;
+  gx_texture_release: function(texture: gx_texture): gx_status; cdecl;
+  gx_surface_create: function(&array: gx_array; out &out: gx_surface): gx_status; cdecl;
+  gx_surface_get_native: function(surface: gx_surface; out &out: UInt64): gx_status; cdecl;
+  gx_surface_release: function(surface: gx_surface): gx_status; cdecl;
+  // `access` is a GX_GL_ value.
+  gx_gl_register_buffer: function(context: gx_context; buffer: UInt32; access: UInt32;
+    out &out: gx_gl_resource): gx_status; cdecl;
+  // `target` is OpenGL's, such as GL_TEXTURE_2D.
+  gx_gl_register_texture: function(context: gx_context; texture: UInt32; target: UInt32;
+    access: UInt32; out &out: gx_gl_resource): gx_status; cdecl;
+  // The address is valid until gx_gl_unmap, and may differ each time.
+  gx_gl_map_buffer: function(resource: gx_gl_resource; out address: gx_device_ptr;
+    out bytes: UInt64): gx_status; cdecl;
+  // The array is usable until gx_gl_unmap, and must be released.
+  gx_gl_map_texture: function(resource: gx_gl_resource; out &out: gx_array): gx_status; cdecl;
+  // OpenGL's later work comes after all that is queued on the context's streams.
+  gx_gl_unmap: function(resource: gx_gl_resource): gx_status; cdecl;
+  gx_gl_release: function(resource: gx_gl_resource): gx_status; cdecl;
+
+// Loads the library and sets the variables above, unless that is done. Raises EGxLoadError.
+procedure GxLoad;
+
+implementation
+
+var
+  Loaded: Boolean;
+
+procedure FindFunctions(const Source: TGxLibrary);
+begin
+  @gx_abi_version := Source.Find('gx_abi_version');
+  @gx_version := Source.Find('gx_version');
+  @gx_last_error := Source.Find('gx_last_error');
+  @gx_last_driver_error := Source.Find('gx_last_driver_error');
+  @gx_set_log_callback := Source.Find('gx_set_log_callback');
+  @gx_set_copy_threads := Source.Find('gx_set_copy_threads');
+  @gx_get_installation := Source.Find('gx_get_installation');
+  @gx_release_later := Source.Find('gx_release_later');
+  @gx_free_later := Source.Find('gx_free_later');
+  @gx_count_handles := Source.Find('gx_count_handles');
+  @gx_range_push := Source.Find('gx_range_push');
+  @gx_range_pop := Source.Find('gx_range_pop');
+  @gx_device_count := Source.Find('gx_device_count');
+  @gx_device_get_info := Source.Find('gx_device_get_info');
+  @gx_context_create := Source.Find('gx_context_create');
+  @gx_context_release := Source.Find('gx_context_release');
+  @gx_synchronize := Source.Find('gx_synchronize');
+  @gx_context_get_info := Source.Find('gx_context_get_info');
+  @gx_context_get_attribute := Source.Find('gx_context_get_attribute');
+  @gx_context_get_memory := Source.Find('gx_context_get_memory');
+  @gx_context_set_checks := Source.Find('gx_context_set_checks');
+  @gx_context_get_stream := Source.Find('gx_context_get_stream');
+  @gx_context_get_native := Source.Find('gx_context_get_native');
+  @gx_context_push := Source.Find('gx_context_push');
+  @gx_context_pop := Source.Find('gx_context_pop');
+  @gx_can_access_peer := Source.Find('gx_can_access_peer');
+  @gx_enable_peer_access := Source.Find('gx_enable_peer_access');
+  @gx_type_define := Source.Find('gx_type_define');
+  @gx_alloc := Source.Find('gx_alloc');
+  @gx_alloc_pitched := Source.Find('gx_alloc_pitched');
+  @gx_free := Source.Find('gx_free');
+  @gx_check_range := Source.Find('gx_check_range');
+  @gx_copy_htod := Source.Find('gx_copy_htod');
+  @gx_copy_dtoh := Source.Find('gx_copy_dtoh');
+  @gx_copy_dtod := Source.Find('gx_copy_dtod');
+  @gx_copy_peer := Source.Find('gx_copy_peer');
+  @gx_fill := Source.Find('gx_fill');
+  @gx_copy_region := Source.Find('gx_copy_region');
+  @gx_convert_htod := Source.Find('gx_convert_htod');
+  @gx_convert_dtoh := Source.Find('gx_convert_dtoh');
+  @gx_copy_htod_async := Source.Find('gx_copy_htod_async');
+  @gx_copy_dtoh_async := Source.Find('gx_copy_dtoh_async');
+  @gx_copy_dtod_async := Source.Find('gx_copy_dtod_async');
+  @gx_fill_async := Source.Find('gx_fill_async');
+  @gx_copy_region_async := Source.Find('gx_copy_region_async');
+  @gx_host_alloc := Source.Find('gx_host_alloc');
+  @gx_host_register := Source.Find('gx_host_register');
+  @gx_host_get_addresses := Source.Find('gx_host_get_addresses');
+  @gx_host_release := Source.Find('gx_host_release');
+  @gx_stream_create := Source.Find('gx_stream_create');
+  @gx_stream_borrow := Source.Find('gx_stream_borrow');
+  @gx_stream_get_native := Source.Find('gx_stream_get_native');
+  @gx_stream_synchronize := Source.Find('gx_stream_synchronize');
+  @gx_stream_is_done := Source.Find('gx_stream_is_done');
+  @gx_stream_wait := Source.Find('gx_stream_wait');
+  @gx_stream_notify := Source.Find('gx_stream_notify');
+  @gx_stream_release := Source.Find('gx_stream_release');
+  @gx_event_create := Source.Find('gx_event_create');
+  @gx_event_record := Source.Find('gx_event_record');
+  @gx_event_synchronize := Source.Find('gx_event_synchronize');
+  @gx_event_is_done := Source.Find('gx_event_is_done');
+  @gx_event_notify := Source.Find('gx_event_notify');
+  @gx_event_elapsed := Source.Find('gx_event_elapsed');
+  @gx_event_release := Source.Find('gx_event_release');
+  @gx_module_compile := Source.Find('gx_module_compile');
+  @gx_module_compile_file := Source.Find('gx_module_compile_file');
+  @gx_module_load := Source.Find('gx_module_load');
+  @gx_module_load_file := Source.Find('gx_module_load_file');
+  @gx_module_link := Source.Find('gx_module_link');
+  @gx_module_get_info := Source.Find('gx_module_get_info');
+  @gx_module_get_kernel := Source.Find('gx_module_get_kernel');
+  @gx_module_get_symbol := Source.Find('gx_module_get_symbol');
+  @gx_module_write_symbol := Source.Find('gx_module_write_symbol');
+  @gx_module_read_symbol := Source.Find('gx_module_read_symbol');
+  @gx_module_release := Source.Find('gx_module_release');
+  @gx_program_build := Source.Find('gx_program_build');
+  @gx_program_open := Source.Find('gx_program_open');
+  @gx_program_get_info := Source.Find('gx_program_get_info');
+  @gx_program_get_image := Source.Find('gx_program_get_image');
+  @gx_program_release := Source.Find('gx_program_release');
+  @gx_kernel_get_info := Source.Find('gx_kernel_get_info');
+  @gx_kernel_suggest_block := Source.Find('gx_kernel_suggest_block');
+  @gx_kernel_get_occupancy := Source.Find('gx_kernel_get_occupancy');
+  @gx_kernel_release := Source.Find('gx_kernel_release');
+  @gx_launch := Source.Find('gx_launch');
+  @gx_launch_values := Source.Find('gx_launch_values');
+  @gx_run := Source.Find('gx_run');
+  @gx_mirror_create := Source.Find('gx_mirror_create');
+  @gx_mirror_push := Source.Find('gx_mirror_push');
+  @gx_mirror_pull := Source.Find('gx_mirror_pull');
+  @gx_mirror_release := Source.Find('gx_mirror_release');
+  @gx_graph_begin := Source.Find('gx_graph_begin');
+  @gx_graph_end := Source.Find('gx_graph_end');
+  @gx_graph_cancel := Source.Find('gx_graph_cancel');
+  @gx_graph_launch := Source.Find('gx_graph_launch');
+  @gx_graph_count_launches := Source.Find('gx_graph_count_launches');
+  @gx_graph_set_params := Source.Find('gx_graph_set_params');
+  @gx_graph_set_values := Source.Find('gx_graph_set_values');
+  @gx_graph_release := Source.Find('gx_graph_release');
+  @gx_array_create := Source.Find('gx_array_create');
+  @gx_array_get_shape := Source.Find('gx_array_get_shape');
+  @gx_array_release := Source.Find('gx_array_release');
+  @gx_texture_create := Source.Find('gx_texture_create');
+  @gx_texture_create_over := Source.Find('gx_texture_create_over');
+  @gx_texture_get_native := Source.Find('gx_texture_get_native');
+  @gx_texture_release := Source.Find('gx_texture_release');
+  @gx_surface_create := Source.Find('gx_surface_create');
+  @gx_surface_get_native := Source.Find('gx_surface_get_native');
+  @gx_surface_release := Source.Find('gx_surface_release');
+  @gx_gl_register_buffer := Source.Find('gx_gl_register_buffer');
+  @gx_gl_register_texture := Source.Find('gx_gl_register_texture');
+  @gx_gl_map_buffer := Source.Find('gx_gl_map_buffer');
+  @gx_gl_map_texture := Source.Find('gx_gl_map_texture');
+  @gx_gl_unmap := Source.Find('gx_gl_unmap');
+  @gx_gl_release := Source.Find('gx_gl_release');
+end;
+
+// Threads that meet here all store the same addresses, so no lock is needed.
+procedure GxLoad;
+begin
+  if not Loaded then
+  begin
+    FindFunctions(TGxLibrary.Open(GX_HEADER_ABI_VERSION));
+    Loaded := True;
+  end;
+end;
+
+end.
