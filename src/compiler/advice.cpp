@@ -66,11 +66,13 @@ std::string advice_for(std::string_view log, bool has_toolkit_headers) {
     if (const auto header = quoted_after(log, "cannot open source file \""); !header.empty()) {
         return advice_for_missing(header, has_toolkit_headers);
     }
-    if (log.find("not allowed in JIT mode") != log.npos) {
+    // A kernel whose first parameter has an unknown type is mistaken for a host variable.
+    const std::string_view unknown = quoted_after(log, "error: identifier \"");
+    if (log.find("host functions are not allowed") != log.npos ||
+        (unknown.empty() && log.find("host variables are not allowed") != log.npos)) {
         return concat("It has host code: a function such as main, or a variable, that is not ",
                       "marked __global__, __device__ or __constant__. ", host_code_cure);
     }
-    const std::string_view unknown = quoted_after(log, "error: identifier \"");
     for (const auto& [name_start, header] : needed_headers) {
         if (unknown != "uint" && unknown.starts_with(name_start)) {
             return concat('\'', unknown, "' needs '#include <", header, ">'.");

@@ -44,7 +44,10 @@ bool is_user_variable(const ptx::Variable& variable) {
     const bool is_generated = variable.name.starts_with('$') ||
                               variable.name.starts_with("__unnamed_") ||
                               variable.name.starts_with("_ZTV");
-    return is_in_memory && !is_generated && variable.linkage != ptx::Linkage::external;
+    // Including libcu++ leaves dozens of its constants behind.
+    const bool is_of_library = plain_name(variable.name).starts_with("cuda::");
+    return is_in_memory && !is_generated && !is_of_library &&
+           variable.linkage != ptx::Linkage::external;
 }
 
 } // namespace
