@@ -1,0 +1,13 @@
+gx_add_test(compiler LINK gx_compiler SOURCES
+  allocation_test.cpp
+  cache_test.cpp
+  compile_test.cpp
+  decode_test.cpp
+  program_test.cpp
+  signatures_test.cpp
+  sources_test.cpp
+  toolkit_test.cpp
+)
+if(NOT WIN32)
+  target_sources(compiler_tests PRIVATE posix_test.cpp)
+endif()
