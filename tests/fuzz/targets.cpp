@@ -1,0 +1,158 @@
+#include "targets.hpp"
+
+#include "compiler/cache.hpp"
+#include "compiler/decode.hpp"
+#include "compiler/includes.hpp"
+#include "compiler/module_file.hpp"
+#include "ptx/parse.hpp"
+#include "reflect/byte_reader.hpp"
+#include "reflect/from_ptx.hpp"
+#include "reflect/probes.hpp"
+
+#include <array>
+
+namespace gx::fuzz {
+namespace {
+
+constexpr std::size_t module_header_bytes = 32;
+constexpr std::size_t cache_key_bytes = 32;
+
+void promise(bool is_kept, const char* what) {
+    if (!is_kept) {
+        throw std::logic_error(what);
+    }
+}
+
+/// A Failure is the one way to refuse an input.
+template <class Action>
+bool accepts(Action action) {
+    try {
+        action();
+        return true;
+    } catch (const Failure&) {
+        return false;
+    }
+}
+
+/// Does with a program what the rest of gx does.
+void use_program(const compiler::Program& program) {
+    const std::string file = write_module_file(program);
+    std::string again;
+    promise(accepts([&] { again = write_module_file(compiler::read_module_file(file)); }) &&
+                again == file,
+            "what was read survives being written and read again");
+    if (!program.signatures.kernels.empty()) {
+        const std::string declaration = to_string(program.signatures.kernels.back());
+        accepts([&] { find_kernel(program.signatures, declaration); });
+    }
+    accepts([&] { choose_image(program, {90, true}); });
+}
+
+bool use_if_accepted(std::string_view bytes) {
+    compiler::Program program;
+    if (!accepts([&] { program = compiler::read_program(bytes, "input"); })) {
+        return false;
+    }
+    use_program(program);
+    return true;
+}
+
+/// A changed module file hardly ever has the right checksum, so it is given one.
+std::string resealed(std::string_view file) {
+    return compiler::seal_module_file(file.substr(std::min(module_header_bytes, file.size())));
+}
+
+bool run_ptx(std::string_view input) {
+    const bool is_accepted = accepts([&] { ptx::parse(input); });
+    use_if_accepted(input);
+    return is_accepted;
+}
+
+bool run_program(std::string_view input) {
+    if (input.starts_with(compiler::module_file_magic)) {
+        use_if_accepted(resealed(input));
+    }
+    return use_if_accepted(input);
+}
+
+bool run_cache_entry(std::string_view input) {
+    const std::string key(input.substr(0, cache_key_bytes));
+    if (const auto program =
+            compiler::decode_cache_entry(key + resealed(input.substr(key.size())), key)) {
+        use_program(*program);
+    }
+    return compiler::decode_cache_entry(input, key).has_value();
+}
+
+bool run_source(std::string_view input) {
+    std::string text;
+    if (!accepts([&] { text = compiler::decode_text(input, "input"); })) {
+        return false;
+    }
+    promise(is_valid_utf8(text) && text.find('\0') == text.npos && text.find('\r') == text.npos,
+            "decoded text is clean UTF-8");
+    const char* previous_end = text.data();
+    for (const std::string_view name : compiler::find_includes(text).names) {
+        promise(name.data() >= previous_end && name.size() > 2, "includes come in order");
+        previous_end = name.data() + name.size();
+    }
+    return true;
+}
+
+bool run_symbol(std::string_view input) {
+    const reflect::Signature kernel{std::string(input), reflect::plain_name(input)};
+    promise(to_string(kernel).starts_with(kernel.name), "a declaration starts with the name");
+    return kernel.name != kernel.symbol;
+}
+
+/// A kernel for each function in the DWARF, as PTX that agrees with it would give.
+reflect::Signatures kernels_like(const std::vector<reflect::dwarf::Entry>& entries) {
+    reflect::Signatures signatures;
+    for (const reflect::dwarf::Entry& entry : entries) {
+        if (entry.tag != reflect::dwarf::Tag::subprogram) {
+            continue;
+        }
+        reflect::Signature kernel{std::string(entry.linkage_name), std::string(entry.name)};
+        kernel.level = reflect::Level::kinds;
+        for (const reflect::dwarf::Entry* child : entry.children) {
+            if (child->tag == reflect::dwarf::Tag::formal_parameter) {
+                const reflect::dwarf::Entry* type = reflect::bare_type(child->type);
+                const std::uint64_t size = type == nullptr || type->size == 0 ? 8 : type->size;
+                kernel.parameters.push_back(
+                    {.offset = kernel.parameters.size() << 16,
+                     .type = &signatures.add(reflect::opaque_type(size, 1))});
+            }
+        }
+        signatures.kernels.push_back(std::move(kernel));
+    }
+    return signatures;
+}
+
+/// The input is the length of .debug_abbrev in 16 bits, that section, then .debug_info.
+bool run_dwarf(std::string_view input) {
+    reflect::Reflection reflection;
+    const bool is_accepted = accepts([&] {
+        reflect::ByteReader reader(input);
+        const std::string_view abbreviations = reader.take(reader.u16());
+        const std::string_view info = reader.take(reader.remaining());
+        reflection = add_debug_types(
+            kernels_like(reflect::dwarf::read_entries(abbreviations, info)), abbreviations, info);
+    });
+    reflect::Probes(true).plan(reflection);
+    use_program({.images = {{}}, .signatures = std::move(reflection.signatures)});
+    return is_accepted;
+}
+
+} // namespace
+
+std::span<const Target> targets() {
+    static constexpr std::array<Target, 6> all{{{"cache_entry", run_cache_entry},
+                                                {"dwarf", run_dwarf},
+                                                {"program", run_program},
+                                                {"ptx", run_ptx},
+                                                {"source", run_source},
+                                                {"symbol", run_symbol}}};
+    return all;
+}
+
+} // namespace gx::fuzz
