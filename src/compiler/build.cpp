@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <unordered_map>
 
 namespace gx::compiler {
 namespace {
@@ -49,6 +50,15 @@ bool has_same_layout(const reflect::Signature& first, const reflect::Signature& 
                                   return one.offset == other.offset &&
                                          one.type->size == other.type->size;
                               });
+}
+
+std::unordered_map<std::string_view, reflect::Signature*>
+kernels_by_symbol(reflect::Signatures& signatures) {
+    std::unordered_map<std::string_view, reflect::Signature*> kernels;
+    for (reflect::Signature& kernel : signatures.kernels) {
+        kernels.emplace(kernel.symbol, &kernel);
+    }
+    return kernels;
 }
 
 /// One try at building a recipe as it stands.
@@ -148,12 +158,12 @@ private:
     }
 
     /// A program has one signature for each kernel, whichever image is loaded.
-    void require_same_layouts(const reflect::Signatures& known, const reflect::Signatures& added,
+    void require_same_layouts(reflect::Signatures& known, const reflect::Signatures& added,
                               const Pass& pass) const {
+        const auto kernels = kernels_by_symbol(known);
         for (const reflect::Signature& kernel : added.kernels) {
-            const auto other =
-                std::ranges::find(known.kernels, kernel.symbol, &reflect::Signature::symbol);
-            if (other != known.kernels.end() && !has_same_layout(kernel, *other)) {
+            const auto other = kernels.find(kernel.symbol);
+            if (other != kernels.end() && !has_same_layout(kernel, *other->second)) {
                 fail(Status::compile, "Cannot compile ", recipe_.name, ": the parameters of ",
                      kernel.name, " are laid out differently for sm_", pass.architecture,
                      ". They must not depend on __CUDA_ARCH__.");
@@ -163,13 +173,13 @@ private:
 
     void add_aliases(reflect::Signatures& signatures,
                      const std::vector<std::string>& lowered) const {
+        const auto kernels = kernels_by_symbol(signatures);
         for (std::size_t index = 0; index < lowered.size(); ++index) {
             const std::string& alias = recipe_.instantiations[index];
-            const auto kernel =
-                std::ranges::find(signatures.kernels, lowered[index], &reflect::Signature::symbol);
-            if (kernel != signatures.kernels.end() &&
-                std::ranges::count(kernel->aliases, alias) == 0) {
-                kernel->aliases.push_back(alias);
+            const auto kernel = kernels.find(lowered[index]);
+            if (kernel != kernels.end() &&
+                std::ranges::count(kernel->second->aliases, alias) == 0) {
+                kernel->second->aliases.push_back(alias);
             }
         }
     }

@@ -39,9 +39,8 @@ std::vector<Path> toolkits_in(const Path& parent) {
     std::erase_if(roots, [](const Path& root) {
         return !platform::to_utf8(root.filename()).starts_with("cuda");
     });
-    std::ranges::sort(roots, std::greater());
-    std::ranges::stable_partition(roots,
-                                  [](const Path& root) { return root.filename() == "cuda"; });
+    std::ranges::sort(roots, std::greater(),
+                      [](const Path& root) { return std::pair(root.filename() == "cuda", root); });
     return roots;
 }
 
@@ -111,9 +110,12 @@ ToolkitSearch::ToolkitSearch(std::span<const Target> targets)
         }
     }
     share_headers();
-    std::ranges::stable_partition(found_, [&](const Toolkit& toolkit) {
-        return std::ranges::all_of(targets, [&](Target target) { return suits(toolkit, target); });
-    });
+    auto first_unsuited = found_.begin();
+    for (auto each = found_.begin(); each != found_.end(); ++each) {
+        if (std::ranges::all_of(targets, [&](Target target) { return suits(*each, target); })) {
+            std::rotate(first_unsuited++, each, each + 1);
+        }
+    }
 }
 
 void ToolkitSearch::add_if_present(const Path& file, int major_version) {

@@ -294,7 +294,7 @@ const Type& DebugTypes::make_record(const Entry& entry, unsigned depth) {
             is_plain = add_member(record, *member, depth) && is_plain;
         }
     }
-    std::ranges::stable_sort(record.fields, {}, &Member::offset);
+    std::ranges::sort(record.fields, {}, &Member::offset);
     if (!is_plain || has_overlap(record.fields)) {
         record.kind = Kind::opaque;
         record.fields.clear();
