@@ -1,1 +1,69 @@
+gx_add_layer(cpu USES base platform driver ptx SOURCES
+  api.cpp
+  builtins/call.cpp
+  builtins/device_runtime.cpp
+  builtins/printf.cpp
+  isa/access.cpp
+  isa/atomic.cpp
+  isa/bits.cpp
+  isa/carry.cpp
+  isa/collective.cpp
+  isa/comparison.cpp
+  isa/control.cpp
+  isa/conversion.cpp
+  isa/families.cpp
+  isa/floats.cpp
+  isa/half.cpp
+  isa/integer.cpp
+  isa/load_store.cpp
+  isa/logic.cpp
+  isa/move.cpp
+  isa/sampler.cpp
+  isa/surface.cpp
+  isa/texture.cpp
+  isa/video.cpp
+  machine/block.cpp
+  machine/block_memory.cpp
+  machine/grid.cpp
+  machine/launch.cpp
+  machine/warp.cpp
+  program/decoder.cpp
+  program/emitter.cpp
+  program/layout.cpp
+  program/load.cpp
+  program/program.cpp
+  program/registers.cpp
+  program/scopes.cpp
+  program/symbols.cpp
+  program/translate.cpp
+  runtime/attributes.cpp
+  runtime/context.cpp
+  runtime/copy.cpp
+  runtime/memory.cpp
+  runtime/registry.cpp
+  runtime/storage.cpp
+  runtime/stream.cpp
+  runtime/threads.cpp
+  table/allocations.cpp
+  table/contexts.cpp
+  table/copies.cpp
+  table/errors.cpp
+  table/graphs.cpp
+  table/images.cpp
+  table/kernels.cpp
+  table/modules.cpp
+  table/streams.cpp
+)
 
+if(NOT MSVC)
+  # Each operation must round as written. The rest lets loops over lanes be vectorised.
+  target_compile_options(gx_cpu PRIVATE -ffp-contract=off -fno-math-errno -fno-trapping-math)
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # A copy of 32 lanes must stay whole vectors: a later load of them stalls on smaller stores.
+  target_compile_options(gx_cpu PRIVATE -fno-tree-loop-distribute-patterns)
+  if(WIN32)
+    # GCC does not align the stack for AVX on Windows.
+    target_compile_options(gx_cpu PRIVATE -Wa,-muse-unaligned-vector-move)
+  endif()
+endif()

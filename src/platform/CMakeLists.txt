@@ -9,6 +9,7 @@ gx_add_layer(platform USES base SOURCES
   ${system}/files.cpp
   ${system}/large_stack_thread.cpp
   ${system}/library.cpp
+  ${system}/pages.cpp
   ${system}/per_thread.cpp
   ${system}/process_state.cpp
   ${system}/toolkit_layout.cpp

@@ -1,0 +1,154 @@
+#include "cpu/runtime/image.hpp"
+#include "cpu/table/entry.hpp"
+
+#include <algorithm>
+
+namespace gx::cpu {
+namespace {
+namespace images {
+
+u32 channel_size_of(CUarray_format format) {
+    switch (format) {
+    case CU_AD_FORMAT_UNSIGNED_INT8:
+    case CU_AD_FORMAT_SIGNED_INT8: return 1;
+    case CU_AD_FORMAT_UNSIGNED_INT16:
+    case CU_AD_FORMAT_SIGNED_INT16:
+    case CU_AD_FORMAT_HALF: return 2;
+    case CU_AD_FORMAT_UNSIGNED_INT32:
+    case CU_AD_FORMAT_SIGNED_INT32:
+    case CU_AD_FORMAT_FLOAT: return 4;
+    default:
+        refuse(CUDA_ERROR_NOT_SUPPORTED, "The CPU device lacks array format ", int{format}, ".");
+    }
+}
+
+Image make_image(CUarray_format format, unsigned channels, const Box& size, const Extent& largest) {
+    require(channels == 1 || channels == 2 || channels == 4, "A texel has 1, 2 or 4 channels.");
+    if (size.empty() || size.width > largest[0] || size.height > largest[1] ||
+        size.depth > largest[2]) {
+        refuse(CUDA_ERROR_INVALID_VALUE, "The size must be between (1, 1, 1) and ",
+               to_text(largest), ".");
+    }
+    Image image{.format = format, .channels = channels, .channel_size = channel_size_of(format)};
+    image.size = {static_cast<u32>(size.width), static_cast<u32>(size.height),
+                  static_cast<u32>(size.depth)};
+    image.place.row_pitch = size.width * image.texel_size();
+    image.place.slice_pitch = image.place.row_pitch * size.height;
+    return image;
+}
+
+void create_array(CUarray* out, const CUDA_ARRAY3D_DESCRIPTOR* request) {
+    const int device = healthy_context()->device();
+    const CUDA_ARRAY3D_DESCRIPTOR& shape = given(request);
+    if ((shape.Flags &
+         ~(CUDA_ARRAY3D_LAYERED | CUDA_ARRAY3D_SURFACE_LDST | CUDA_ARRAY3D_TEXTURE_GATHER)) != 0) {
+        refuse(CUDA_ERROR_NOT_SUPPORTED, "The CPU device has no cubemap, depth or sparse arrays.");
+    }
+    const bool is_layered = (shape.Flags & CUDA_ARRAY3D_LAYERED) != 0;
+    const bool is_volume = shape.Depth != 0 && !is_layered;
+    require(is_layered ? shape.Depth != 0 : !is_volume || shape.Height != 0,
+            "The array has a depth but no height, or layers but no depth.");
+    const Extent largest =
+        is_volume ? Extent{limits::texture_3d, limits::texture_3d, limits::texture_3d}
+                  : Extent{limits::texture_width, limits::texture_height, limits::texture_layers};
+    const auto array = std::make_shared<Array>();
+    array->descriptor = shape;
+    array->image = make_image(
+        shape.Format, shape.NumChannels,
+        {shape.Width, std::max<u64>(shape.Height, 1), std::max<u64>(shape.Depth, 1)}, largest);
+    Placement& place = array->image.place;
+    place.allocation =
+        allocate({MemoryKind::array, device, place.slice_pitch * array->image.size[2]});
+    place.address = place.allocation->address;
+    publish(out, device, array);
+}
+
+void describe_array(CUDA_ARRAY3D_DESCRIPTOR* out, CUarray handle) {
+    given(out) = object_of<Array>(handle)->descriptor;
+}
+
+void destroy_array(CUarray handle) {
+    current_context()->wait();
+    destroy<Array>(handle);
+}
+
+Image over_memory(Image image, CUdeviceptr address) {
+    require(address % limits::texture_alignment == 0, "The address is not aligned to 512 bytes.");
+    image.place.address = address;
+    image.place.on_device({u64{image.size[0]} * image.texel_size(), image.size[1]});
+    return image;
+}
+
+Image image_of(const CUDA_RESOURCE_DESC& resource) {
+    if (resource.resType == CU_RESOURCE_TYPE_ARRAY) {
+        return object_of<Array>(resource.res.array.hArray)->image;
+    }
+    if (resource.resType == CU_RESOURCE_TYPE_LINEAR) {
+        const auto& linear = resource.res.linear;
+        const u64 texel_size =
+            u64{channel_size_of(linear.format)} * std::max(linear.numChannels, 1U);
+        return over_memory(make_image(linear.format, linear.numChannels,
+                                      {linear.sizeInBytes / texel_size},
+                                      {limits::texture_linear_width, 1, 1}),
+                           linear.devPtr);
+    }
+    require(resource.resType == CU_RESOURCE_TYPE_PITCH2D,
+            "The CPU device has no mipmapped arrays.");
+    const auto& pitched = resource.res.pitch2D;
+    require(pitched.pitchInBytes % limits::texture_pitch_alignment == 0 &&
+                pitched.pitchInBytes <= limits::texture_pitch,
+            "The pitch is too large, or not a multiple of 32 bytes.");
+    Image image = make_image(pitched.format, pitched.numChannels, {pitched.width, pitched.height},
+                             {limits::texture_width, limits::texture_height, 1});
+    image.place.row_pitch = pitched.pitchInBytes;
+    return over_memory(image, pitched.devPtr);
+}
+
+void create_texture(CUtexObject* out, const CUDA_RESOURCE_DESC* resource,
+                    const CUDA_TEXTURE_DESC* request, const CUDA_RESOURCE_VIEW_DESC* view) {
+    const int device = healthy_context()->device();
+    const CUDA_TEXTURE_DESC& sampling = given(request);
+    if (view != nullptr || (sampling.flags & CU_TRSF_SRGB) != 0) {
+        refuse(CUDA_ERROR_NOT_SUPPORTED, "The CPU device has no resource views or sRGB textures.");
+    }
+    const auto texture = std::make_shared<Texture>();
+    const Image& image = texture->image = image_of(given(resource));
+    const bool is_float = image.format == CU_AD_FORMAT_FLOAT || image.format == CU_AD_FORMAT_HALF;
+    texture->reads_integers =
+        !is_float && (image.channel_size == 4 || (sampling.flags & CU_TRSF_READ_AS_INTEGER) != 0);
+    texture->is_linear_memory = resource->resType == CU_RESOURCE_TYPE_LINEAR;
+    if (!texture->is_linear_memory) {
+        texture->filters = sampling.filterMode == CU_TR_FILTER_MODE_LINEAR;
+        texture->normalised_coordinates = (sampling.flags & CU_TRSF_NORMALIZED_COORDINATES) != 0;
+        texture->border = std::bit_cast<std::array<u32, 4>>(sampling.borderColor);
+        std::ranges::copy(sampling.addressMode, texture->address_modes.begin());
+    }
+    require(!texture->filters || !texture->reads_integers,
+            "A texture read as integers cannot be filtered.");
+    publish(out, device, texture);
+}
+
+void create_surface(CUsurfObject* out, const CUDA_RESOURCE_DESC* resource) {
+    const int device = healthy_context()->device();
+    require(given(resource).resType == CU_RESOURCE_TYPE_ARRAY, "A surface needs an array.");
+    const std::shared_ptr<Array> array = object_of<Array>(resource->res.array.hArray);
+    require((array->descriptor.Flags & CUDA_ARRAY3D_SURFACE_LDST) != 0,
+            "The array was not made for use as a surface.");
+    publish(out, device, std::make_shared<Surface>(Surface{array->image}));
+}
+
+} // namespace images
+} // namespace
+
+void add_image_entries(driver::Api& api) {
+    using namespace images;
+    api.Array3DCreate = entry<create_array>;
+    api.Array3DGetDescriptor = entry<describe_array>;
+    api.ArrayDestroy = entry<destroy_array>;
+    api.TexObjectCreate = entry<create_texture>;
+    api.TexObjectDestroy = entry<destroy<Texture, CUtexObject>>;
+    api.SurfObjectCreate = entry<create_surface>;
+    api.SurfObjectDestroy = entry<destroy<Surface, CUsurfObject>>;
+}
+
+} // namespace gx::cpu
