@@ -1,0 +1,56 @@
+using System.Runtime.InteropServices;
+
+namespace Gx;
+
+/// <summary>What concerns the whole process: versions, warnings and settings.</summary>
+public static unsafe class GxLibrary
+{
+    private static readonly gx_log_callback s_onWarning = OnWarning;
+    private static Action<string>? s_warningHandler;
+
+    /// <summary>The native library's release, such as "0.1.0".</summary>
+    public static string Version => Utf8.Read(gx_version());
+
+    /// <summary>Looks for the driver and NVRTC. Finding neither is not an error.</summary>
+    public static Installation GetInstallation()
+    {
+        var found = new gx_installation { struct_size = (uint)sizeof(gx_installation) };
+        Check(gx_get_installation(&found));
+        return new Installation(found);
+    }
+
+    /// <summary>Sends warnings to a handler. With null, each goes once to standard error.</summary>
+    /// <param name="handler">Runs on any thread. Exceptions that it throws are dropped.</param>
+    public static void SetWarningHandler(Action<string>? handler)
+    {
+        lock (s_onWarning)
+        {
+            s_warningHandler = handler;
+            IntPtr callback = handler is null ? default : Marshal.GetFunctionPointerForDelegate(s_onWarning);
+            Check(gx_set_log_callback(callback, null));
+        }
+    }
+
+    /// <summary>Sets the most threads that a large copy uses. 0 restores the default.</summary>
+    public static void SetCopyThreads(int count) => Check(gx_set_copy_threads(Require.Unsigned(count)));
+
+    /// <summary>Counts the native handles that are not yet released, to find leaks.</summary>
+    public static long CountHandles()
+    {
+        Check(gx_count_handles(out ulong count));
+        return (long)count;
+    }
+
+    private static void OnWarning(void* unused, byte* message)
+    {
+        try
+        {
+            s_warningHandler?.Invoke(Utf8.Read(message));
+        }
+        catch (Exception error)
+        {
+            // Unwinding into native code would end the process.
+            System.Diagnostics.Trace.TraceError($"gx's warning handler threw: {error}");
+        }
+    }
+}

@@ -1,0 +1,63 @@
+using System.Runtime.CompilerServices;
+
+namespace Gx.Marshalling;
+
+/// <summary>Describes the arguments that need neither a box nor a walk through their fields.</summary>
+internal static unsafe class Arguments
+{
+    /// <summary>The value points at <paramref name="argument"/>, so that must be on the stack.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static bool TryDescribe<T>(ref T argument, gx_value* value)
+    {
+        if (!typeof(T).IsValueType)
+        {
+            return TryDescribeObject(Unsafe.As<T, object?>(ref argument), value);
+        }
+
+        *value = default;
+        value->kind = GX_VALUE_PLAIN;
+        value->type = PlainType<T>.Id;
+        value->data = Unsafe.AsPointer(ref argument);
+        return value->type != GX_TYPE_UNKNOWN;
+    }
+
+    /// <summary><see cref="GC.KeepAlive"/>, which would box a struct.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static void KeepAlive<T>(ref T argument)
+    {
+        if (!typeof(T).IsValueType)
+        {
+            GC.KeepAlive(Unsafe.As<T, object?>(ref argument));
+        }
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static void DescribeDevice(ulong address, uint type, long count, out gx_value value)
+    {
+        value = default;
+        value.kind = GX_VALUE_DEVICE;
+        value.type = type;
+        value.bits = address;
+        value.count = (ulong)count;
+    }
+
+    public static void DescribeHandle(GxHandle handle, out gx_value value)
+    {
+        value = default;
+        value.kind = GX_VALUE_HANDLE;
+        value.bits = (ulong)GxHandle.ValueOf(handle);
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static bool TryDescribeObject(object? argument, gx_value* value)
+    {
+        if (argument is GpuResource resource)
+        {
+            resource.Describe(out *value);
+            return true;
+        }
+
+        *value = default;
+        return argument is null;
+    }
+}

@@ -1,0 +1,73 @@
+using System.Buffers;
+using System.Runtime.InteropServices;
+
+namespace Gx.Native;
+
+/// <summary>Native memory and pins that last for one call, and go together.</summary>
+internal sealed unsafe class Scratch : IDisposable
+{
+    private const int BlockBytes = 16 << 10;
+    private const int Alignment = 16;
+
+    private readonly List<IntPtr> _blocks = [];
+    private readonly List<MemoryHandle> _pins = [];
+    private byte* _next;
+    private long _left;
+
+    /// <summary>The memory is not cleared. No two results are equal, even for no items.</summary>
+    public T* Allocate<T>(int count)
+        where T : unmanaged
+    {
+        long bytes = (Math.Max(1, (long)count * sizeof(T)) + Alignment - 1) / Alignment * Alignment;
+        if (bytes > _left)
+        {
+            long size = Math.Max(bytes, BlockBytes);
+            _next = Own((byte*)Marshal.AllocHGlobal(new IntPtr(size)));
+            _left = size;
+        }
+
+        var result = (T*)_next;
+        _next += bytes;
+        _left -= bytes;
+        return result;
+    }
+
+    public byte* Text(string? text) => Own(Utf8.Copy(text));
+
+    public byte** Texts(IList<string> texts)
+    {
+        var pointers = (byte**)Allocate<IntPtr>(texts.Count);
+        for (int i = 0; i < texts.Count; i++)
+        {
+            pointers[i] = Text(texts[i]);
+        }
+
+        return pointers;
+    }
+
+    public void* Pin(Array array)
+    {
+        var pin = GCHandle.Alloc(array, GCHandleType.Pinned);
+        return Keep(new MemoryHandle((void*)pin.AddrOfPinnedObject(), pin));
+    }
+
+    public void* Keep(MemoryHandle pin)
+    {
+        _pins.Add(pin);
+        return pin.Pointer;
+    }
+
+    public void Dispose()
+    {
+        _pins.ForEach(pin => pin.Dispose());
+        _pins.Clear();
+        _blocks.ForEach(Marshal.FreeHGlobal);
+        _blocks.Clear();
+    }
+
+    private byte* Own(byte* block)
+    {
+        _blocks.Add((IntPtr)block);
+        return block;
+    }
+}

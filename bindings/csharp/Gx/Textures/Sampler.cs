@@ -1,0 +1,59 @@
+namespace Gx;
+
+/// <summary>What a texture gives outside its edges.</summary>
+public enum AddressMode
+{
+    /// <summary>The nearest texel.</summary>
+    Clamp = GX_ADDRESS_CLAMP,
+
+    /// <summary>The texture, repeated. It needs normalised coordinates.</summary>
+    Wrap = GX_ADDRESS_WRAP,
+
+    /// <summary>The texture, reflected. It needs normalised coordinates.</summary>
+    Mirror = GX_ADDRESS_MIRROR,
+
+    /// <summary><see cref="Sampler.BorderColor"/>.</summary>
+    Border = GX_ADDRESS_BORDER,
+}
+
+/// <summary>How a texture is read. By default: the nearest texel, unchanged, clamped at the edges.</summary>
+public sealed class Sampler
+{
+    /// <summary>Blends neighbouring texels. Integer texels also need <see cref="NormalizedRead"/>.</summary>
+    public bool LinearFilter { get; set; }
+
+    /// <summary>Coordinates run from 0 to 1, whatever the size.</summary>
+    public bool NormalizedCoordinates { get; set; }
+
+    /// <summary>8 and 16-bit integers read as floats up to 1.</summary>
+    public bool NormalizedRead { get; set; }
+
+    /// <summary>The mode along x, and along the other axes unless they have their own.</summary>
+    public AddressMode AddressMode { get; set; }
+
+    /// <summary>The mode along y.</summary>
+    public AddressMode? AddressModeY { get; set; }
+
+    /// <summary>The mode along z.</summary>
+    public AddressMode? AddressModeZ { get; set; }
+
+    /// <summary>What <see cref="AddressMode.Border"/> gives.</summary>
+    public Float4 BorderColor { get; set; }
+
+    internal static unsafe gx_sampler ToNative(Sampler? sampler)
+    {
+        sampler ??= new Sampler();
+        var native = new gx_sampler
+        {
+            struct_size = (uint)sizeof(gx_sampler),
+            flags = (sampler.LinearFilter ? GX_TEXTURE_LINEAR_FILTER : 0u)
+                | (sampler.NormalizedCoordinates ? GX_TEXTURE_NORMALIZED_COORDINATES : 0u)
+                | (sampler.NormalizedRead ? GX_TEXTURE_NORMALIZED_READ : 0u),
+        };
+        native.address_modes[0] = (uint)sampler.AddressMode;
+        native.address_modes[1] = (uint)(sampler.AddressModeY ?? sampler.AddressMode);
+        native.address_modes[2] = (uint)(sampler.AddressModeZ ?? sampler.AddressMode);
+        *(Float4*)native.border_color = sampler.BorderColor;
+        return native;
+    }
+}

@@ -1,0 +1,47 @@
+namespace Gx;
+
+/// <summary>A CUDA array: texels in the device's own order, which kernels reach by a texture or surface.</summary>
+public sealed unsafe class TexelArray<T> : ShapedBuffer<T>
+    where T : unmanaged
+{
+    private readonly ContextReference _context;
+    private readonly ArrayHandle _array;
+    private readonly GLMapping? _mapping;
+
+    internal TexelArray(ContextHandle context, ArrayHandle array, in gx_texel_shape shape, GLMapping? mapping = null)
+        : base((int)shape.width, Math.Max(1, (int)shape.height), Math.Max(1, (int)shape.depth))
+    {
+        _context = new ContextReference(context);
+        _array = array;
+        _mapping = mapping;
+    }
+
+    private protected override ContextHandle Context => _context.Context;
+
+    /// <summary>Makes a texture that reads the array, and keeps its memory alive.</summary>
+    public Texture CreateTexture(Sampler? sampler = null)
+    {
+        gx_sampler native = Sampler.ToNative(sampler);
+        Check(gx_texture_create(_array, &native, out TextureHandle texture));
+        return new Texture(texture);
+    }
+
+    /// <summary>Makes a surface that reads and writes the array, and keeps its memory alive.</summary>
+    public Surface CreateSurface()
+    {
+        Check(gx_surface_create(_array, out SurfaceHandle surface));
+        return new Surface(surface);
+    }
+
+    internal override void Describe(out gx_value value) =>
+        value = new gx_value { kind = GX_VALUE_UNSUPPORTED, data = Texels.NotAnArgument };
+
+    private protected override gx_place Locate() => new() { array = GxHandle.ValueOf(_array) };
+
+    private protected override void Release()
+    {
+        _array.Dispose();
+        _context.Dispose();
+        _mapping?.Dispose();
+    }
+}
