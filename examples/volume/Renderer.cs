@@ -1,0 +1,66 @@
+using System.Numerics;
+
+namespace Gx.Volume;
+
+/// <summary>Holds a volume on the device, and draws it from any side.</summary>
+internal sealed class Renderer : IDisposable
+{
+    // From this many radii away, a sphere just fills the picture's height.
+    private const float FramingDistance = 3.35f;
+
+    private readonly GpuModule _module;
+    private readonly Texture _transfer;
+    private readonly Volume _volume;
+    private readonly float _distance;
+
+    public Renderer(GpuContext gpu, Voxels voxels)
+    {
+        using var source = new StreamReader(typeof(Renderer).Assembly.GetManifestResourceStream("render.cu")!);
+        _module = gpu.Compile(source.ReadToEnd(), new CompileOptions { Name = "render.cu" });
+
+        Vector4[] table = TransferFunction.Table();
+        using TexelArray<Vector4> colours = gpu.CreateArray<Vector4>(table.Length);
+        colours.CopyFrom(table);
+        _transfer = colours.CreateTexture(new Sampler { LinearFilter = true, NormalizedCoordinates = true });
+
+        (int width, int height, int depth) = voxels.Size;
+        using TexelArray<ushort> array = gpu.CreateArray<ushort>(width, height, depth);
+        array.CopyFrom(voxels.Values);
+        Texture texture = array.CreateTexture(
+            new Sampler { LinearFilter = true, NormalizedCoordinates = true, NormalizedRead = true });
+
+        float longest = Math.Max(width, Math.Max(height, depth));
+        _volume = new Volume(texture, new Vector3(width, height, depth) / longest, 2 / longest);
+        _distance = FramingDistance * _volume.Extent.Length() * voxels.Reach;
+    }
+
+    /// <summary>Puts the camera on a sphere around the volume, whose z axis is up.</summary>
+    public void LookFrom(float azimuthDegrees, float elevationDegrees)
+    {
+        (float sinAzimuth, float cosAzimuth) = float.SinCosPi(azimuthDegrees / 180);
+        (float sinElevation, float cosElevation) = float.SinCosPi(elevationDegrees / 180);
+        var back = new Vector3(cosAzimuth * cosElevation, sinAzimuth * cosElevation, sinElevation);
+        var right = new Vector3(-sinAzimuth, cosAzimuth, 0);
+        Vector3 up = Vector3.Cross(back, right);
+        Vector3 eye = back * _distance;
+        Float4[] rows =
+        [
+            new(right.X, up.X, back.X, eye.X),
+            new(right.Y, up.Y, back.Y, eye.Y),
+            new(right.Z, up.Z, back.Z, eye.Z),
+        ];
+        _module.WriteSymbol("view", rows);
+    }
+
+    public void Render(DeviceBuffer<UChar4> pixels, int width, int height) =>
+        _module["render"].Launch(Grid.For(width, height).WithBlock((8, 8)), pixels, width, height, _volume, _transfer);
+
+    public void Dispose()
+    {
+        _volume.Voxels.Dispose();
+        _transfer.Dispose();
+        _module.Dispose();
+    }
+
+    private readonly record struct Volume(Texture Voxels, Vector3 Extent, float VoxelSize);
+}
