@@ -1,0 +1,117 @@
+using Gx.Volume;
+
+namespace Gx.Tests;
+
+public sealed class TextureTests : DeviceTest
+{
+    private static readonly UChar4[] s_painted =
+        [new(0, 0, 7, 255), new(1, 0, 7, 255), new(0, 1, 7, 255), new(1, 1, 7, 255)];
+
+    [Theory]
+    [InlineData(AddressMode.Clamp, 4)]
+    [InlineData(AddressMode.Wrap, 2)]
+    [InlineData(AddressMode.Mirror, 3)]
+    [InlineData(AddressMode.Border, -5)]
+    public void AddressModesDecideWhatLiesPastTheEdge(AddressMode mode, float expected)
+    {
+        using var array = Gpu.CreateArray<float>(4);
+        array.CopyFrom([1, 2, 3, 4]);
+        using var texture = array.CreateTexture(
+            new Sampler { NormalizedCoordinates = true, AddressMode = mode, BorderColor = new Float4(-5, 0, 0, 0) });
+        Assert.Equal(expected, Sample<float>("sample_1d", texture, 1.375f));
+    }
+
+    [Fact]
+    public void AVolumeIsFilteredAndOutlivesItsArray()
+    {
+        var array = Gpu.CreateArray<byte>(1, 1, 2);
+        array.CopyFrom(new byte[,,] { { { 0 } }, { { 255 } } });
+        using var texture = array.CreateTexture(new Sampler { LinearFilter = true, NormalizedRead = true });
+        array.Dispose();
+        Assert.Equal(0.25f, Sample<float>("sample_3d", texture, new Float3(0.5f, 0.5f, 0.75f)), tolerance: 0.004f);
+    }
+
+    [Fact]
+    public void TexturesLieOverLinearAndPitchedMemory()
+    {
+        using var linear = Gpu.Upload([new Float4(1, 2, 3, 4), new Float4(5, 6, 7, 8)]);
+        using var overLinear = linear.CreateTexture();
+        Assert.Equal(new Float4(5, 6, 7, 8), Sample<Float4>("fetch", overLinear, 1));
+
+        using var pitched = Gpu.Upload(new float[,] { { 1, 2 }, { 3, 4 } });
+        using var overPitched = pitched.CreateTexture(new Sampler { AddressModeY = AddressMode.Border });
+        Assert.Equal(4, Sample<float>("sample_2d", overPitched, 9f, 1.5f));
+        Assert.Equal(0, Sample<float>("sample_2d", overPitched, 0.5f, 9f));
+    }
+
+    [Fact]
+    public void AKernelWritesASurface()
+    {
+        using var array = Gpu.CreateArray<UChar4>(2, 2);
+        using var surface = array.CreateSurface();
+        Module["paint"].Launch(new Grid(1, (2, 2)), surface);
+        Assert.Equal(s_painted, array.ToArray());
+    }
+
+    [Fact]
+    public void TheWrongKindOfObjectIsRefused()
+    {
+        using var array = Gpu.CreateArray<UChar4>(2, 2);
+        using var texture = array.CreateTexture();
+        Refused<GxMismatchException>(() => Module["paint"].Launch(OneThread, texture), "'surface'");
+        Refused<GxMismatchException>(() => Module["paint"].Launch(OneThread, array), "TexelArray");
+        Refused<NotSupportedException>(() => Gpu.CreateArray<(int, float)>(1), "texel");
+        Refused<GxArgumentException>(() => Gpu.CreateArray<Float3>(1), "3");
+    }
+
+    [Fact]
+    public void RegisteringWithNoOpenGLContextNamesTheCause()
+    {
+        GxException error = Assert.ThrowsAny<GxException>(() => Gpu.RegisterGLBuffer(1));
+        Assert.Contains("OpenGL", error.Message);
+    }
+
+    [Fact]
+    public void KernelsWriteOpenGLsBuffersAndTextures()
+    {
+        using HeadlessGL gl = OpenGLOrSkip();
+        uint buffer = HeadlessGL.CreatePixelBuffer(4);
+        using GLBuffer sharedBuffer = Gpu.RegisterGLBuffer(buffer);
+        DeviceBuffer<UChar4> pixels = sharedBuffer.Map<UChar4>();
+        pixels.CopyFrom(s_painted);
+        pixels.Dispose();
+        Assert.Equal(s_painted, HeadlessGL.ReadPixelBuffer(buffer, 4));
+        Assert.Throws<ObjectDisposedException>(pixels.ToArray);
+
+        uint texture = HeadlessGL.CreateTexture(2, 2);
+        using GLTexture sharedTexture = Gpu.RegisterGLTexture(texture, HeadlessGL.Texture2D);
+        Assert.Throws<GxMismatchException>(sharedTexture.Map<float>);
+        using (TexelArray<UChar4> texels = sharedTexture.Map<UChar4>())
+        using (Surface surface = texels.CreateSurface())
+        {
+            Module["paint"].Launch(new Grid(1, (2, 2)), surface);
+        }
+
+        Assert.Equal(s_painted, HeadlessGL.ReadTexture(texture, 4));
+    }
+
+    private static HeadlessGL OpenGLOrSkip()
+    {
+        Assert.SkipUnless(Gpu.Device.IsGpu, "Sharing with OpenGL needs a GPU.");
+        try
+        {
+            return new HeadlessGL(Gpu.Device);
+        }
+        catch (PlatformNotSupportedException error)
+        {
+            throw Xunit.Sdk.SkipException.ForSkip(error.Message);
+        }
+    }
+
+    private static T Sample<T>(string kernel, params object[] arguments)
+    {
+        var result = new T[1];
+        Module[kernel].Run(OneThread, [.. arguments, result]);
+        return result[0];
+    }
+}
