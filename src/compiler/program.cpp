@@ -70,7 +70,9 @@ std::string require_ptx(std::string_view bytes, const std::string& name) {
     try {
         text = decode_text(bytes, name);
     } catch (const Failure&) {
-        text.clear();
+        if (bytes.substr(0, bytes.find('\0')).find(".version") != bytes.npos) {
+            throw;
+        }
     }
     if (text.find(".version") == text.npos || text.find(".target") == text.npos) {
         const bool is_source = text.find("__global__") != text.npos;

@@ -2,6 +2,9 @@
 
 #include "base/arithmetic.hpp"
 
+#include <algorithm>
+#include <array>
+
 namespace gx::reflect {
 namespace {
 
@@ -38,16 +41,21 @@ Signature signature_of_entry(const ptx::Function& entry, Signatures& owner) {
     return kernel;
 }
 
+/// Including the toolkit's libraries leaves dozens of their constants behind.
+bool is_of_toolkit(std::string_view name) {
+    constexpr std::array<std::string_view, 5> starts{"cuda::", "cub::", "thrust::", "__cccl",
+                                                     "cooperative_groups::"};
+    return std::ranges::any_of(starts, [&](auto start) { return name.starts_with(start); });
+}
+
 bool is_user_variable(const ptx::Variable& variable) {
     const bool is_in_memory =
         variable.space == ptx::Space::global || variable.space == ptx::Space::constant;
     const bool is_generated = variable.name.starts_with('$') ||
                               variable.name.starts_with("__unnamed_") ||
                               variable.name.starts_with("_ZTV");
-    // Including libcu++ leaves dozens of its constants behind.
-    const bool is_of_library = plain_name(variable.name).starts_with("cuda::");
-    return is_in_memory && !is_generated && !is_of_library &&
-           variable.linkage != ptx::Linkage::external;
+    return is_in_memory && !is_generated && variable.linkage != ptx::Linkage::external &&
+           !is_of_toolkit(plain_name(variable.name));
 }
 
 } // namespace

@@ -14,7 +14,7 @@ constexpr std::size_t longest_probe = 1 << 14;
 // underlying type can be made from {0}.
 constexpr std::string_view probe_templates = R"(
 
-#line 1 "gx-probes"
+#line 1 "gx-layouts"
 template <class __T> struct __gx_strip { typedef __T __type; };
 template <class __T> struct __gx_strip<__T*> : __gx_strip<__T> {};
 template <class __T> struct __gx_strip<__T* __restrict__> : __gx_strip<__T> {};
@@ -44,10 +44,15 @@ template <class __T> struct __gx_layout<__T, decltype(void(sizeof(__T)))> {
     __T __gx_value;
     typename __gx_base<__T>::__type* __gx_underlying;
 };
+
+extern "C" __global__ void __gx_probes(void* __p) {
+#line 1 "gx-probes"
 )";
 
-std::string file_of_probe(std::size_t number) {
-    return concat("gx-probe-", number, ".cu");
+/// An error is either on a probe's line, or in a template that the line instantiates.
+bool blames_line(std::string_view log, std::size_t line) {
+    return log.find(concat("gx-probes(", line, ')')) != log.npos ||
+           log.find(concat("line ", line, " of gx-probes")) != log.npos;
 }
 
 const Type* innermost(const Type* type) {
@@ -143,18 +148,17 @@ std::string Probes::source() const {
     std::string text(probe_templates);
     for (const auto& [expression, probe] : probes_) {
         if (!probe.is_refused) {
-            text += concat("#line 1 \"", file_of_probe(probe.number), "\"\n",
-                           "extern \"C\" __global__ void __gx_probe_", probe.number,
-                           "(__gx_layout<", expression, " >* __p) { __p[1].__gx_first = 0; }\n");
+            text += concat("#line ", probe.line, "\n{ __gx_layout<", expression,
+                           " >* __q = (decltype(__q))__p; __q[1].__gx_first = 0; }\n");
         }
     }
-    return text;
+    return text + "}\n";
 }
 
 bool Probes::drop_refused(std::string_view log) {
     bool has_dropped = false;
     for (auto& [expression, probe] : probes_) {
-        if (!probe.is_refused && log.find(file_of_probe(probe.number)) != log.npos) {
+        if (!probe.is_refused && blames_line(log, probe.line)) {
             probe.is_refused = true;
             has_dropped = true;
         }
@@ -168,7 +172,7 @@ bool Probes::is_refused(const std::string& expression) const {
 }
 
 bool Probes::ask(const std::string& expression) {
-    return probes_.try_emplace(expression, Probe{probes_.size()}).second;
+    return probes_.try_emplace(expression, Probe{probes_.size() + 1}).second;
 }
 
 TypeHints read_probes(const std::vector<dwarf::Entry>& entries) {

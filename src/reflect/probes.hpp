@@ -6,8 +6,8 @@
 
 namespace gx::reflect {
 
-/// Settles doubts about types by asking the compiler. A probe is a small kernel, added to the end
-/// of the source for another debug build, whose parameter lays one type bare.
+/// Settles doubts about types by asking the compiler. A probe is one line of a kernel that is added
+/// to the source for another debug build, and its variable lays one type bare.
 ///
 /// DWARF has no namespaces, so a probe names its type by the way there from a kernel: "the field
 /// `mesh` of what parameter 0 points to". A struct that comes to light may point to further ones,
@@ -29,7 +29,7 @@ public:
 
 private:
     struct Probe {
-        std::size_t number = 0;
+        std::size_t line = 0;
         bool is_refused = false;
     };
 

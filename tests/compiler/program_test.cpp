@@ -137,6 +137,8 @@ TEST(ReadProgram, SaysWhatItTakes) {
     EXPECT_THAT(refusal_to_load(""), HasSubstr("it is empty"));
     EXPECT_THAT(refusal_to_load(std::string("\x89PNG\0\0\1", 7)),
                 HasSubstr("it is not PTX, a cubin"));
+    EXPECT_THAT(refusal_to_load(std::string(".version 8.0\n") + '\0' + ".target sm_75"),
+                HasSubstr("line 2 holds a NUL"));
     EXPECT_THAT(refusal_to_load("__global__ void k() {}"), HasSubstr("looks like CUDA C++"));
     EXPECT_THAT(refusal_to_load(".version 8.0\n.target sm_75\n.entry ("), HasSubstr("line 3"));
 }
