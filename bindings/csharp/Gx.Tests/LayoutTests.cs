@@ -106,8 +106,8 @@ public sealed unsafe class LayoutTests : DeviceTest
             .GetMethod("Keep", BindingFlags.Static | BindingFlags.NonPublic)!;
         string?[] kept = [.. keep.GetCustomAttributes<DynamicDependencyAttribute>()
             .Select(each => each.TypeName ?? each.Type!.FullName)];
-        Assert.Contains("Gx.Tests.LayoutTests+TwoFloats", kept);
-        Assert.Contains("Gx.Tests.NestingTests+Tally", kept);
+        Assert.Contains("Gx.Tests.LayoutTests.TwoFloats", kept);
+        Assert.Contains("Gx.Tests.NestingTests.Tally", kept);
         Assert.Contains("Gx.Float3", kept);
     }
 

@@ -45,29 +45,38 @@ internal sealed class TypeWalk(Compilation compilation)
         return !isBuiltIn || type.IsValueType || type.Name == "Tuple";
     }
 
-    private static string ReflectionName(INamedTypeSymbol type) =>
+    private static string FullName(INamedTypeSymbol type) =>
         type switch
         {
-            { ContainingType: { } outer } => $"{ReflectionName(outer)}+{type.MetadataName}",
+            { ContainingType: { } outer } => $"{FullName(outer)}.{type.MetadataName}",
             { ContainingNamespace.IsGlobalNamespace: true } => type.MetadataName,
             _ => $"{type.ContainingNamespace.ToDisplayString().Replace("@", "")}.{type.MetadataName}",
         };
 
+    private static ITypeSymbol? TypeHeldBy(ISymbol member) =>
+        member switch
+        {
+            { IsStatic: true } => null,
+            IFieldSymbol field => field.Type,
+
+            // Another assembly's classes do not show their private fields, but their properties hint at them.
+            IPropertySymbol { DeclaringSyntaxReferences.IsEmpty: true, IsImplicitlyDeclared: false } property
+                when property.ContainingType.IsReferenceType => property.Type,
+            _ => null,
+        };
+
     private void VisitDefinition(INamedTypeSymbol type)
     {
-        Found.Add(Reference(type));
-        Visit(type.BaseType);
-        foreach (ISymbol member in type.GetMembers().Where(member => !member.IsStatic))
+        ITypeSymbol[] held = [.. type.GetMembers().Select(TypeHeldBy).OfType<ITypeSymbol>()];
+
+        // The trimmer warns of a dependency that finds no field.
+        if (held.Length > 0)
         {
-            // Another assembly's classes do not show their private fields, but their properties hint at them.
-            bool isImported = type.DeclaringSyntaxReferences.IsEmpty && type.IsReferenceType;
-            Visit(member switch
-            {
-                IFieldSymbol field => field.Type,
-                IPropertySymbol property when isImported => property.Type,
-                _ => null,
-            });
+            Found.Add(Reference(type));
         }
+
+        Visit(type.BaseType);
+        Array.ForEach(held, Visit);
     }
 
     private string Reference(INamedTypeSymbol type)
@@ -78,7 +87,7 @@ internal sealed class TypeWalk(Compilation compilation)
             return $"typeof({open.ToDisplayString(SymbolDisplayFormat.FullyQualifiedFormat)})";
         }
 
-        string name = SymbolDisplay.FormatLiteral(ReflectionName(type), quote: true);
+        string name = SymbolDisplay.FormatLiteral(FullName(type), quote: true);
         return $"{name}, {SymbolDisplay.FormatLiteral(type.ContainingAssembly.Name, quote: true)}";
     }
 }
