@@ -147,16 +147,17 @@ std::string Unit::rewrite(const std::string& text, const Origin& origin) {
     const Includes includes = find_includes(text);
     is_cacheable_ = is_cacheable_ && !includes.has_computed;
     std::string result = concat("#line 1 ", string_literal(origin.name), '\n');
-    const char* copied = text.data();
+    std::size_t copied = 0;
     for (const std::string_view name : includes.names) {
         const std::string bare(name.substr(1, name.size() - 2));
         if (const auto index = resolve(bare, name.front() == '"', origin)) {
-            result.append(copied, name.data());
+            const auto start = static_cast<std::size_t>(name.data() - text.data());
+            result.append(text, copied, start - copied);
             result += concat('"', files_[*index].name, '"');
-            copied = name.data() + name.size();
+            copied = start + name.size();
         }
     }
-    result.append(copied, text.data() + text.size());
+    result.append(text, copied);
     return result + '\n';
 }
 

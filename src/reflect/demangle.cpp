@@ -110,7 +110,7 @@ private:
         return value;
     }
 
-    const Types& counted(const Types& types) {
+    Types counted(Types types) {
         for (const Spelling& type : types) {
             made_bytes_ += sizeof type + type.left.size() + type.right.size();
         }
