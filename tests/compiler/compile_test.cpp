@@ -12,6 +12,7 @@ const Source empty_kernel{"test.cu", "__global__ void k(int* out) { *out = 1; }"
 
 std::vector<std::string> images_of(const Program& program) {
     std::vector<std::string> labels;
+    labels.reserve(program.images.size());
     for (const Image& image : program.images) {
         labels.push_back(
             concat(image.kind == ImageKind::ptx ? "ptx " : "cubin ", image.architecture));
