@@ -151,8 +151,9 @@ std::string signal_and_stack_settings() {
         struct sigaction action{};
         sigaction(number, nullptr, &action);
         const int flags = action.sa_flags & (SA_SIGINFO | SA_ONSTACK | SA_RESTART | SA_NODEFER);
+        const bool blocks = action.sa_handler != SIG_DFL && sigismember(&action.sa_mask, SIGUSR2);
         text += concat('\n', number, ' ', Hex{reinterpret_cast<std::uintptr_t>(action.sa_handler)},
-                       ' ', flags, ' ', sigismember(&action.sa_mask, SIGUSR2));
+                       ' ', flags, blocks ? " blocks" : "");
     }
     return text;
 }
