@@ -11,9 +11,13 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(GxSettings)
 include(GxDependencies)
 
-foreach(layer base platform driver ptx reflect compiler cpu)
+add_library(gx_abi INTERFACE)
+target_include_directories(gx_abi INTERFACE ${PROJECT_SOURCE_DIR}/include)
+
+foreach(layer base platform driver ptx reflect compiler cpu transfer core)
   add_subdirectory(src/${layer})
 endforeach()
+add_subdirectory(capi)
 
 if(GX_BUILD_TESTS)
   enable_testing()

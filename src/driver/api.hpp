@@ -138,6 +138,9 @@ struct Api {
     /// Whether modules may be cubins and fatbins, and child launches need libcudadevrt.
     bool runs_machine_code = false;
 
+    /// Whether one pooled allocation may start at the very end of another.
+    bool packs_allocations = false;
+
     /// Whether releasing the primary context clears a kernel fault.
     bool recovers_from_faults = false;
 };

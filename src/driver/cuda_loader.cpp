@@ -19,6 +19,7 @@ public:
         api_.family = "cuda";
         api_.origin = file_.c_str();
         api_.runs_machine_code = true;
+        api_.packs_allocations = true;
     }
 
     const Api& api() const { return api_; }

@@ -5,6 +5,7 @@ else()
 endif()
 
 gx_add_layer(platform USES base SOURCES
+  task_thread.cpp
   ${system}/environment.cpp
   ${system}/files.cpp
   ${system}/large_stack_thread.cpp

@@ -1,0 +1,33 @@
+# Objects, so that tests that reach inside can link the same code statically.
+add_library(gx_capi OBJECT
+  barrier.cpp
+  compile_options.cpp
+  contexts.cpp
+  copies.cpp
+  handle_table.cpp
+  handles.cpp
+  launches.cpp
+  library.cpp
+  memory.cpp
+  modules.cpp
+  opengl.cpp
+  programs.cpp
+  streams.cpp
+  textures.cpp
+)
+target_link_libraries(gx_capi PUBLIC gx_core)
+target_compile_definitions(gx_capi PRIVATE GX_BUILDING GX_RELEASE="${PROJECT_VERSION}")
+
+add_library(gx SHARED)
+add_library(gx::gx ALIAS gx)
+target_link_libraries(gx PRIVATE gx_capi)
+target_include_directories(gx INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+
+if(WIN32)
+  set_target_properties(gx PROPERTIES PREFIX "")
+else()
+  set_target_properties(gx PROPERTIES SOVERSION 1 LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  # gx's threads never stop, so its code must never be unloaded.
+  target_link_options(gx PRIVATE LINKER:-z,nodelete
+                      LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+endif()

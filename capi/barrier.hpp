@@ -1,0 +1,41 @@
+#pragma once
+
+#include "base/error.hpp"
+#include "gx/gx.h"
+#include "platform/floating_point.hpp"
+
+#include <source_location>
+
+namespace gx::capi {
+
+/// A failure in how a C function was called. Its message gets the function's name in front.
+class Misuse : public Failure {
+public:
+    using Failure::Failure;
+};
+
+template <class... Parts>
+[[noreturn]] void misuse(const Parts&... parts) {
+    throw Misuse(Status::argument, concat(parts...));
+}
+
+/// Makes the exception in flight this thread's last error, and returns its status.
+gx_status report_exception(const std::source_location& function) noexcept;
+
+const char* last_error() noexcept;
+std::int32_t last_driver_error() noexcept;
+
+/// The one way from C into the core: no exception comes out, and no host's traps go in.
+template <class Body>
+gx_status guarded(Body body,
+                  std::source_location function = std::source_location::current()) noexcept {
+    const platform::DefaultFloatingPoint floating_point;
+    try {
+        body();
+        return GX_OK;
+    } catch (...) {
+        return report_exception(function);
+    }
+}
+
+} // namespace gx::capi

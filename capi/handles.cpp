@@ -1,0 +1,66 @@
+#include "handles.hpp"
+
+#include "core/mirror.hpp"
+#include "core/texture.hpp"
+
+namespace gx::capi {
+namespace {
+
+// Never destroyed, and made with no allocation.
+union ProcessHandles {
+    constexpr ProcessHandles() : table() {}
+    ~ProcessHandles() {}
+
+    HandleTable table;
+};
+
+constinit ProcessHandles process_handles;
+
+const char* kind_name(std::uint8_t kind) {
+    switch (kind) {
+#define GX_NAME_KIND(Handle, Class, number)                                                        \
+    case number: return #Handle;
+        GX_HANDLE_KINDS(GX_NAME_KIND)
+#undef GX_NAME_KIND
+    default: return "handle";
+    }
+}
+
+template <class Handle>
+std::shared_ptr<core::Argument> find_as_argument(std::uint64_t handle) {
+    return std::static_pointer_cast<typename HandleKind<Handle>::Object>(handles().find(handle));
+}
+
+} // namespace
+
+HandleTable& handles() noexcept {
+    return process_handles.table;
+}
+
+void refuse_handle(HandleTable::Handle given, std::uint8_t wanted_kind) {
+    std::string problem = "has been released, or never was one";
+    if (given == 0) {
+        problem = "is null";
+    } else if (handles().find(given)) {
+        problem = concat("is really a ", kind_name(HandleTable::kind_of(given)));
+    }
+    throw Misuse(Status::handle, concat("the ", kind_name(wanted_kind), ' ', problem, '.'));
+}
+
+gx_status release_of_kind(HandleTable::Handle handle, std::uint8_t kind) noexcept {
+    const platform::DefaultFloatingPoint floating_point;
+    const bool is_released =
+        handle == 0 || (HandleTable::kind_of(handle) == kind && handles().take(handle));
+    return is_released ? GX_OK : GX_ERROR_HANDLE;
+}
+
+std::shared_ptr<core::Argument> find_argument(std::uint64_t handle) {
+    switch (HandleTable::kind_of(handle)) {
+    case HandleKind<gx_texture>::kind: return find_as_argument<gx_texture>(handle);
+    case HandleKind<gx_surface>::kind: return find_as_argument<gx_surface>(handle);
+    case HandleKind<gx_mirror>::kind: return find_as_argument<gx_mirror>(handle);
+    default: return nullptr;
+    }
+}
+
+} // namespace gx::capi

@@ -1,0 +1,148 @@
+#include "compile_options.hpp"
+#include "handles.hpp"
+#include "parameters.hpp"
+
+#include "core/copy.hpp"
+#include "core/kernel.hpp"
+#include "core/program.hpp"
+
+using namespace gx;
+using namespace gx::capi;
+
+namespace {
+
+compiler::Program compile_for(const core::Context& context, const compiler::Source& source,
+                              const CompileRequest& request) {
+    const compiler::Target target = context.target();
+    return compiler::compile(source, request.options, {&target, 1}, request.cache);
+}
+
+std::shared_ptr<core::Module> load_alone(const std::shared_ptr<core::Context>& context,
+                                         compiler::Program program,
+                                         const compiler::CacheSettings& cache) {
+    std::vector<compiler::Program> parts;
+    parts.push_back(std::move(program));
+    return core::Module::load(context, std::move(parts), cache);
+}
+
+std::string_view read_bytes(const void* data, uint64_t bytes, const char* name) {
+    const auto text = items(static_cast<const char*>(required(data, name)), bytes, name);
+    return {text.data(), text.size()};
+}
+
+compiler::Program read_input(const core::Context& context, const gx_link_input& input,
+                             std::size_t index, const CompileRequest& request) {
+    if (input.kind > GX_INPUT_IMAGE || input.reserved != 0) {
+        misuse("input ", index, " has a kind that is not a GX_INPUT_ value.");
+    }
+    if (input.kind == GX_INPUT_FILE) {
+        const platform::Path file = read_path(input.name, "inputs[].name");
+        const bool is_source = file.extension() == ".cu" || file.extension() == ".CU";
+        return is_source ? compile_for(context, compiler::read_source(file), request)
+                         : core::read_program_file(file);
+    }
+    const std::string_view bytes = read_bytes(input.data, input.bytes, "inputs[].data");
+    const bool is_source = input.kind == GX_INPUT_SOURCE;
+    const std::string name =
+        input.name != nullptr ? input.name : concat("input", index, is_source ? ".cu" : "");
+    return is_source ? compile_for(context, {name, std::string(bytes)}, request)
+                     : compiler::read_program(bytes, name);
+}
+
+} // namespace
+
+gx_status gx_module_compile(gx_context context, const char* source,
+                            const gx_compile_options* options, gx_module* out) {
+    return create(out, [&] {
+        const auto owner = object(context);
+        const CompileRequest request(options, owner->cache());
+        const compiler::Source text{request.source_name, required(source, "source")};
+        return load_alone(owner, compile_for(*owner, text, request), request.cache);
+    });
+}
+
+gx_status gx_module_compile_file(gx_context context, const char* path,
+                                 const gx_compile_options* options, gx_module* out) {
+    return create(out, [&] {
+        const auto owner = object(context);
+        const CompileRequest request(options, owner->cache());
+        const compiler::Source file = compiler::read_source(read_path(path));
+        return load_alone(owner, compile_for(*owner, file, request), request.cache);
+    });
+}
+
+gx_status gx_module_load(gx_context context, const void* image, uint64_t bytes, gx_module* out) {
+    return create(out, [&] {
+        const auto owner = object(context);
+        return load_alone(owner, compiler::read_program(read_bytes(image, bytes, "image"), "the image"),
+                          owner->cache());
+    });
+}
+
+gx_status gx_module_load_file(gx_context context, const char* path, gx_module* out) {
+    return create(out, [&] {
+        const auto owner = object(context);
+        return load_alone(owner, core::read_program_file(read_path(path)), owner->cache());
+    });
+}
+
+gx_status gx_module_link(gx_context context, const gx_link_input* inputs, uint32_t count,
+                         const gx_compile_options* options, gx_module* out) {
+    return create(out, [&] {
+        const auto owner = object(context);
+        CompileRequest request(options, owner->cache());
+        request.options.is_relocatable = true;
+        if (count == 0) {
+            misuse("there are no inputs.");
+        }
+        std::vector<compiler::Program> parts;
+        for (const gx_link_input& input : items(inputs, count, "inputs")) {
+            parts.push_back(read_input(*owner, input, parts.size(), request));
+            parts.back().is_relocatable = true;
+        }
+        return core::Module::load(owner, std::move(parts), request.cache);
+    });
+}
+
+gx_status gx_module_get_info(gx_module module, gx_module_info* out) {
+    return answer_struct(out, [&] { return object(module)->info(); });
+}
+
+gx_status gx_module_get_kernel(gx_module module, const char* name, gx_kernel* out) {
+    return create(out, [&] {
+        auto owner = object(module);
+        return std::make_shared<core::Kernel>(std::move(owner), required(name, "name"));
+    });
+}
+
+gx_status gx_module_get_symbol(gx_module module, const char* name, gx_device_ptr* address,
+                               uint64_t* bytes) {
+    return guarded([&] {
+        gx_device_ptr& start = output(address, "address");
+        uint64_t& size = output(bytes, "bytes");
+        const core::Module::Variable variable = object(module)->variable(required(name, "name"));
+        start = variable.address;
+        size = variable.bytes;
+    });
+}
+
+gx_status gx_module_write_symbol(gx_module module, const char* name, const void* from,
+                                 uint64_t bytes) {
+    return guarded([&] {
+        const auto owner = object(module);
+        const CUdeviceptr to = owner->variable_of_size(required(name, "name"), bytes);
+        core::upload(*owner->context(), to, from, bytes);
+    });
+}
+
+gx_status gx_module_read_symbol(gx_module module, const char* name, void* to, uint64_t bytes) {
+    return guarded([&] {
+        const auto owner = object(module);
+        const CUdeviceptr from = owner->variable_of_size(required(name, "name"), bytes);
+        core::download(*owner->context(), to, from, bytes);
+    });
+}
+
+gx_status gx_module_release(gx_module module) {
+    return release(module);
+}

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+namespace gx {
+
+template <class Signature>
+class FunctionRef;
+
+/// A callable parameter that neither copies nor allocates. It must not outlive the call.
+template <class Result, class... Arguments>
+class FunctionRef<Result(Arguments...)> {
+public:
+    template <class Callable>
+        requires std::is_invocable_r_v<Result, const Callable&, Arguments...>
+    FunctionRef(const Callable& callable) noexcept
+        : callable_(&callable), call_([](const void* target, Arguments... arguments) -> Result {
+              return (*static_cast<const Callable*>(target))(std::forward<Arguments>(arguments)...);
+          }) {}
+
+    Result operator()(Arguments... arguments) const {
+        return call_(callable_, std::forward<Arguments>(arguments)...);
+    }
+
+private:
+    const void* callable_;
+    Result (*call_)(const void*, Arguments...);
+};
+
+} // namespace gx

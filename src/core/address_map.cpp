@@ -1,0 +1,86 @@
+#include "core/address_map.hpp"
+
+#include <mutex>
+
+namespace gx::core {
+
+// Entries that leave the map are destroyed after the lock is released, since that calls the driver.
+
+void AddressMap::insert(const Region& region, const void* owner) {
+    Entry entry{region.size, region.kind, owner};
+    if (region.kind == Kind::allocation) {
+        entry.kept = region.resource;
+    } else {
+        entry.known = region.resource;
+    }
+    const std::scoped_lock guard(lock_);
+    entries_.insert_or_assign(region.base, std::move(entry));
+}
+
+std::optional<AddressMap::Region> AddressMap::find(CUdeviceptr address) const {
+    const std::scoped_lock guard(lock_);
+    const auto after = entries_.upper_bound(address);
+    if (after == entries_.begin()) {
+        return std::nullopt;
+    }
+    const auto& [base, entry] = *std::prev(after);
+    if (address - base > entry.size) {
+        return std::nullopt;
+    }
+    Region region{base, entry.size, entry.kind, entry.kept ? entry.kept : entry.known.lock()};
+    return region.resource ? std::optional(std::move(region)) : std::nullopt;
+}
+
+AddressMap::Entries::node_type AddressMap::extract(Entries::iterator entry) noexcept {
+    freed_[free_count_++ % freed_.size()] = {entry->first, entry->second.size};
+    return entries_.extract(entry);
+}
+
+std::shared_ptr<const Resource> AddressMap::take_allocation(CUdeviceptr address) {
+    const std::scoped_lock guard(lock_);
+    const auto found = entries_.find(address);
+    if (found == entries_.end() || found->second.kind != Kind::allocation) {
+        return nullptr;
+    }
+    return std::move(extract(found).mapped().kept);
+}
+
+void AddressMap::erase(CUdeviceptr base, const void* owner) noexcept {
+    Entries::node_type taken;
+    const std::scoped_lock guard(lock_);
+    const auto found = entries_.find(base);
+    if (found != entries_.end() && found->second.owner == owner) {
+        taken = extract(found);
+    }
+}
+
+void AddressMap::erase_all(const void* owner) noexcept {
+    Entries taken;
+    const std::scoped_lock guard(lock_);
+    for (auto next = entries_.begin(); next != entries_.end();) {
+        const auto entry = next++;
+        if (entry->second.owner == owner) {
+            taken.insert(extract(entry));
+        }
+    }
+}
+
+bool AddressMap::was_freed(CUdeviceptr address) const noexcept {
+    const std::scoped_lock guard(lock_);
+    return std::ranges::any_of(freed_,
+                               [&](const Freed& freed) { return address - freed.base < freed.size; });
+}
+
+AddressMap::Usage AddressMap::usage(const void* owner) const noexcept {
+    Usage usage;
+    const std::scoped_lock guard(lock_);
+    for (const auto& [base, entry] : entries_) {
+        if (entry.owner == owner) {
+            usage.bytes += entry.size;
+            ++usage.allocations;
+        }
+    }
+    return usage;
+}
+
+} // namespace gx::core

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "base/small_buffer.hpp"
+#include "core/argument.hpp"
+#include "core/kernel.hpp"
+
+namespace gx::core {
+
+/// Checks the count of a plain `void**` array, and admits each pointer in it.
+void admit_parameters(const Kernel& kernel, std::span<void*> parameters, Admission& admission);
+
+/// Typed values, checked and laid out as the driver's `void**` array.
+class PackedArguments {
+public:
+    PackedArguments(const Kernel& kernel, std::span<const gx_value> values, Admission& admission,
+                    bool takes_host_data);
+
+    PackedArguments(const PackedArguments&) = delete;
+    PackedArguments& operator=(const PackedArguments&) = delete;
+
+    void** parameters() noexcept { return pointers_.items().data(); }
+
+    /// The host data that the arguments lead to.
+    transfer::Parcel& parcel() noexcept { return parcel_; }
+
+private:
+    reflect::Signatures guessed_; ///< Used where the kernel's own is unknown.
+    const reflect::Signature& signature_;
+    SmallBuffer<std::byte, 512> block_;
+    SmallBuffer<void*, 32> pointers_;
+    transfer::Parcel parcel_;
+};
+
+} // namespace gx::core

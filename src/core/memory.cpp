@@ -1,0 +1,99 @@
+#include "core/memory.hpp"
+
+#include "core/janitor.hpp"
+
+namespace gx::core {
+
+Allocator::Allocator(std::shared_ptr<Device> device)
+    : device_(std::move(device)), queue_(std::make_shared<Queue>(device_->driver())) {
+    device_->queues().add(queue_);
+}
+
+Allocator::~Allocator() {
+    device_->queues().adopt_work_of(*queue_);
+}
+
+CUdeviceptr Allocator::allocate(std::uint64_t bytes) {
+    if (bytes == 0) {
+        return 0;
+    }
+    CUdeviceptr address = 0;
+    CUresult result = CUDA_ERROR_OUT_OF_MEMORY;
+    if (bytes <= device_->info().total_bytes) {
+        result = try_allocate(address, bytes);
+        if (result == CUDA_ERROR_OUT_OF_MEMORY) {
+            release_unused();
+            result = try_allocate(address, bytes);
+        }
+    }
+    const driver::PrimaryContext& driver = device_->driver();
+    if (result == CUDA_ERROR_OUT_OF_MEMORY) {
+        // An attempt that failed may have grown the pool.
+        release_unused();
+        const driver::Current current(driver);
+        std::size_t free = 0;
+        std::size_t total = 0;
+        driver.api().MemGetInfo(&free, &total);
+        throw Failure(Status::out_of_memory,
+                      concat("Could not allocate ", ByteSize{bytes}, " on ", driver.id(),
+                             ": it is out of memory, with ", ByteSize{free}, " of ", ByteSize{total},
+                             " free. Free some, or work in smaller parts."),
+                      result);
+    }
+    driver.check(result, "allocate ", ByteSize{bytes});
+    return address;
+}
+
+CUresult Allocator::try_allocate(CUdeviceptr& address, std::uint64_t bytes) {
+    const driver::Api& api = device_->api();
+    const Submission submission(*queue_);
+    if (device_->pool() == nullptr) {
+        return api.MemAlloc(&address, bytes);
+    }
+    // With no gap, a pointer to freed memory could pass for one past the end of its neighbour.
+    const std::uint64_t gap = api.packs_allocations && bytes % 256 == 0 ? 1 : 0;
+    return api.MemAllocFromPoolAsync(&address, bytes + gap, device_->pool(), submission.stream());
+}
+
+void Allocator::release_unused() {
+    janitor().drain();
+    if (device_->pool() != nullptr) {
+        device_->queues().for_each([](Queue& queue) { queue.synchronize(); });
+        device_->reclaimer().synchronize();
+        const driver::Current current(device_->driver());
+        device_->driver().check(device_->api().MemPoolTrimTo(device_->pool(), 0),
+                                "give memory back");
+    }
+}
+
+void Allocator::free(CUdeviceptr address) noexcept {
+    if (address == 0 || (device_->pool() != nullptr && attempt([&] { free_in_order(address); }))) {
+        return;
+    }
+    device_->for_each_user([](Queue& queue) { attempt([&] { queue.finish(); }); });
+    attempt([&] {
+        const driver::Current current(device_->driver());
+        device_->api().MemFree(address);
+    });
+}
+
+void Allocator::free_in_order(CUdeviceptr address) {
+    const driver::Current current(device_->driver());
+
+    // Making the default stream wait for the others would hold up plain calls, so a spare one does.
+    Queue& reclaimer = device_->reclaimer();
+    bool is_shared = false;
+    device_->for_each_user([&](Queue& user) {
+        if (&user != queue_.get() && user.is_busy()) {
+            reclaimer.wait_for(user);
+            is_shared = true;
+        }
+    });
+    if (is_shared) {
+        reclaimer.wait_for(*queue_);
+    }
+    const Queue& queue = is_shared ? reclaimer : *queue_;
+    device_->driver().check(device_->api().MemFreeAsync(address, queue.native()), "free memory");
+}
+
+} // namespace gx::core

@@ -1,0 +1,28 @@
+#include "core/profiler.hpp"
+
+#include "base/error.hpp"
+
+#include <nvtx3/nvToolsExt.h>
+
+namespace gx::core {
+namespace {
+
+thread_local std::uint64_t open_ranges = 0;
+
+} // namespace
+
+void push_range(const char* name) {
+    nvtxRangePushA(name);
+    ++open_ranges;
+}
+
+void pop_range() {
+    // An extra pop would close a range of the host's own.
+    if (open_ranges == 0) {
+        fail(Status::state, "No range is open on this thread. Pop on the thread that pushed.");
+    }
+    --open_ranges;
+    nvtxRangePop();
+}
+
+} // namespace gx::core

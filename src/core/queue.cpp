@@ -1,0 +1,111 @@
+#include "core/queue.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+namespace gx::core {
+
+Queue::Queue(const driver::PrimaryContext& context, int priority, std::shared_ptr<Queue> leader)
+    : context_(context), marker_(driver::make_event(context)),
+      owned_(driver::make_stream(context, priority)), native_(owned_.get()),
+      leader_(std::move(leader)) {}
+
+Queue::Queue(const driver::PrimaryContext& context, CUstream borrowed,
+             std::shared_ptr<Queue> leader)
+    : context_(context), marker_(driver::make_event(context)), native_(borrowed),
+      leader_(std::move(leader)) {
+    expose();
+}
+
+CUstream Queue::expose() {
+    const Submission after_plain_calls(*this);
+    is_exposed_ = true;
+    return native_;
+}
+
+bool Queue::is_done() {
+    const std::uint64_t seen = submitted_;
+    const driver::Current current(context_);
+    const CUresult result = context_.api().StreamQuery(native_);
+    if (result == CUDA_ERROR_NOT_READY) {
+        return false;
+    }
+    context_.check(result, "query a stream");
+    settled_ = seen;
+    return true;
+}
+
+void Queue::synchronize() {
+    const std::uint64_t seen = submitted_;
+    const driver::Current current(context_);
+    context_.check(context_.api().StreamSynchronize(native_), "finish the queued work");
+    settled_ = seen;
+}
+
+void Queue::finish() {
+    if (may_have_work()) {
+        synchronize();
+    }
+}
+
+void Queue::wait_for(Queue& other) {
+    if (&other == this || !other.may_have_work()) {
+        return;
+    }
+    // Another thread may record the marker again before the wait. That only covers more work.
+    {
+        const driver::Current current(other.context_);
+        other.context_.check(context_.api().EventRecord(other.marker_.get(), other.native_),
+                             "order two streams");
+    }
+    const driver::Current current(context_);
+    context_.check(context_.api().StreamWaitEvent(native_, other.marker_.get(), 0),
+                   "order two streams");
+    ++submitted_;
+}
+
+void Queue::follow_leader() {
+    const std::uint64_t seen = leader_->submitted_;
+    if (seen != leader_seen_) {
+        wait_for(*leader_);
+        leader_seen_ = seen;
+    }
+}
+
+void QueueSet::add(const std::shared_ptr<Queue>& queue) {
+    const std::scoped_lock guard(lock_);
+    const auto vacant = std::ranges::find_if(slots_, &std::weak_ptr<Queue>::expired);
+    if (vacant != slots_.end()) {
+        *vacant = queue;
+    } else {
+        slots_.push_back(queue);
+    }
+}
+
+void QueueSet::adopt_work_of(Queue& queue) noexcept {
+    if (!attempt([&] { orphans_.wait_for(queue); })) {
+        attempt([&] { queue.synchronize(); });
+    }
+}
+
+void QueueSet::for_each(FunctionRef<void(Queue&)> visit) {
+    for (std::size_t index = 0, count = 1; index < count; ++index) {
+        std::shared_ptr<Queue> queue;
+        {
+            const std::scoped_lock guard(lock_);
+            count = slots_.size();
+            queue = index < count ? slots_[index].lock() : nullptr;
+        }
+        if (queue) {
+            visit(*queue);
+        }
+    }
+    // Last, because a queue that has just gone left its work here first.
+    visit(orphans_);
+}
+
+void QueueSet::finish() noexcept {
+    for_each([](Queue& queue) { attempt([&] { queue.finish(); }); });
+}
+
+} // namespace gx::core

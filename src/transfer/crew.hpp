@@ -1,0 +1,22 @@
+#pragma once
+
+#include "base/function_ref.hpp"
+
+#include <cstdint>
+
+namespace gx::transfer {
+
+/// No copy uses more threads than this, which bounds the pinned memory that they need.
+constexpr unsigned most_copy_threads = 16;
+
+/// 0 restores the default: GX_COPY_THREADS, else what suits the machine.
+void set_copy_threads(unsigned count) noexcept;
+
+/// How many threads, the caller's among them, are worth waking to move `bytes`.
+unsigned copy_threads_for(std::uint64_t bytes);
+
+/// Runs `work` on this thread, and on up to `threads - 1` others that are free before it returns
+/// here. So `work` must take its share from a common counter. Rethrows the first failure.
+void work_together(unsigned threads, FunctionRef<void(bool is_caller)> work);
+
+} // namespace gx::transfer

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "base/function_ref.hpp"
+#include "driver/owned.hpp"
+
+#include <condition_variable>
+#include <cstddef>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <vector>
+
+namespace gx::transfer {
+
+/// Moves pageable memory at close to the bus's speed. Each thread works a lane: a stream and two
+/// pinned slots, one of which it fills or drains while the device copies the other.
+///
+/// Any number of threads may call at once. The device's range must be idle, and a call returns
+/// once the data has arrived.
+class Pipeline {
+public:
+    /// Fills or drains the piece that starts `offset` bytes into the transfer. Pieces start at
+    /// multiples of 4096, and are handed to several threads at once, in any order.
+    using Piece = FunctionRef<void(std::span<std::byte> slot, std::uint64_t offset)>;
+
+    explicit Pipeline(const driver::PrimaryContext& context);
+    ~Pipeline();
+
+    void upload(CUdeviceptr to, std::uint64_t bytes, Piece fill);
+    void download(CUdeviceptr from, std::uint64_t bytes, Piece drain);
+
+private:
+    class Lane;
+    struct Job;
+
+    void run(Job& job, void (Lane::*work)(Job&));
+    std::unique_ptr<Lane> take_lane(bool may_wait);
+    void give_back(std::unique_ptr<Lane> lane) noexcept;
+
+    const driver::PrimaryContext& context_;
+    std::mutex mutex_;
+    std::condition_variable lane_returned_;
+    std::vector<std::unique_ptr<Lane>> idle_lanes_;
+    unsigned lanes_in_use_ = 0;
+};
+
+} // namespace gx::transfer
