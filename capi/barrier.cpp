@@ -26,7 +26,8 @@ gx_status remember_out_of_memory() noexcept {
 
 template <class... Parts>
 gx_status remember(Status status, std::int32_t code, const Parts&... parts) noexcept {
-    if (!attempt([&] { platform::per_thread<ErrorText>().text = to_valid_utf8(concat(parts...)); })) {
+    if (!attempt(
+            [&] { platform::per_thread<ErrorText>().text = to_valid_utf8(concat(parts...)); })) {
         return remember_out_of_memory();
     }
     fixed_message = nullptr;
@@ -57,8 +58,8 @@ gx_status report_exception(const std::source_location& function) noexcept {
     } catch (const std::filesystem::filesystem_error& error) {
         return remember(Status::io, 0, short_name(function), ": ", error.what());
     } catch (const std::exception& error) {
-        return remember(Status::internal, 0, short_name(function), " met a bug in gx: ",
-                        error.what());
+        return remember(Status::internal, 0, short_name(function),
+                        " met a bug in gx: ", error.what());
     } catch (...) {
         return remember(Status::internal, 0, short_name(function), " met an unknown exception.");
     }

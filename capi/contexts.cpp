@@ -65,7 +65,8 @@ gx_status gx_context_pop(gx_context context) {
 }
 
 gx_status gx_can_access_peer(gx_context context, gx_context peer, uint32_t* out) {
-    return answer(out, [&] { return object(context)->device().can_access(object(peer)->device()); });
+    return answer(out,
+                  [&] { return object(context)->device().can_access(object(peer)->device()); });
 }
 
 gx_status gx_enable_peer_access(gx_context context, gx_context peer) {

@@ -32,7 +32,8 @@ HandleTable::Handle HandleTable::insert(std::uint8_t kind, std::shared_ptr<void>
     const std::uint32_t index = claim_slot();
     Slot& slot = *slot_of(index);
     const std::scoped_lock guard(slot.lock);
-    slot.handle = Handle{kind} << kind_shift | Handle{++slot.generation} << generation_shift | index;
+    slot.handle =
+        Handle{kind} << kind_shift | Handle{++slot.generation} << generation_shift | index;
     slot.object = std::move(object);
     ++count_;
     return slot.handle;

@@ -83,7 +83,8 @@ gx_status create(Handle* out, Make make,
         }
         *out = nullptr;
         SharedObject<Handle> made = make();
-        *out = reinterpret_cast<Handle>(handles().insert(HandleKind<Handle>::kind, std::move(made)));
+        *out =
+            reinterpret_cast<Handle>(handles().insert(HandleKind<Handle>::kind, std::move(made)));
     };
     return guarded(body, function);
 }

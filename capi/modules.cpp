@@ -74,7 +74,8 @@ gx_status gx_module_compile_file(gx_context context, const char* path,
 gx_status gx_module_load(gx_context context, const void* image, uint64_t bytes, gx_module* out) {
     return create(out, [&] {
         const auto owner = object(context);
-        return load_alone(owner, compiler::read_program(read_bytes(image, bytes, "image"), "the image"),
+        return load_alone(owner,
+                          compiler::read_program(read_bytes(image, bytes, "image"), "the image"),
                           owner->cache());
     });
 }

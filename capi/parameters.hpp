@@ -50,7 +50,8 @@ template <class T>
 std::size_t stated_size(const T& given, const char* name, std::size_t least) {
     constexpr std::size_t most = 4096;
     const std::size_t size = given.struct_size;
-    const bool ends_at_field = size >= sizeof(T) || size == sizeof(std::uint32_t) || size % alignof(T) == 0;
+    const bool ends_at_field =
+        size >= sizeof(T) || size == sizeof(std::uint32_t) || size % alignof(T) == 0;
     if (size < least || size > most || !ends_at_field) [[unlikely]] {
         misuse("the struct_size of `", name, "` is ", size, ". Set it to the struct's size.");
     }
@@ -64,12 +65,13 @@ T read_options(const T* given, const char* name, std::size_t least = sizeof(std:
     if (given == nullptr) {
         return options;
     }
-    const std::span bytes(reinterpret_cast<const std::byte*>(given), stated_size(*given, name, least));
+    const std::span bytes(reinterpret_cast<const std::byte*>(given),
+                          stated_size(*given, name, least));
     bool has_unknown_fields = false;
     if (bytes.size() >= sizeof(T)) {
         options = *given;
-        has_unknown_fields = std::ranges::any_of(bytes.subspan(sizeof(T)),
-                                                 [](std::byte byte) { return byte != std::byte{}; });
+        has_unknown_fields = std::ranges::any_of(
+            bytes.subspan(sizeof(T)), [](std::byte byte) { return byte != std::byte{}; });
     } else {
         std::memcpy(&options, given, bytes.size());
     }
@@ -77,8 +79,9 @@ T read_options(const T* given, const char* name, std::size_t least = sizeof(std:
         has_unknown_fields = has_unknown_fields || options.reserved != 0;
     }
     if (has_unknown_fields) [[unlikely]] {
-        misuse('`', name, "` sets fields that this release of gx does not know. Zero the struct "
-                          "before filling it in, or update gx.");
+        misuse('`', name,
+               "` sets fields that this release of gx does not know. Zero the struct "
+               "before filling it in, or update gx.");
     }
     return options;
 }

@@ -44,8 +44,8 @@ DriverView ask_driver(const Device& device, CUdeviceptr address) {
 
 std::string overrun_text(CUdeviceptr address, std::uint64_t bytes, CUdeviceptr base,
                          std::uint64_t size) {
-    return concat("is ", bytes, " bytes from offset ", address - base, " of an allocation of ", size,
-                  " bytes, and so runs past its end. Check the size, which is in bytes.");
+    return concat("is ", bytes, " bytes from offset ", address - base, " of an allocation of ",
+                  size, " bytes, and so runs past its end. Check the size, which is in bytes.");
 }
 
 std::string elsewhere_text(CUdeviceptr address, std::string_view owner, const Device& device) {

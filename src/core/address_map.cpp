@@ -67,8 +67,8 @@ void AddressMap::erase_all(const void* owner) noexcept {
 
 bool AddressMap::was_freed(CUdeviceptr address) const noexcept {
     const std::scoped_lock guard(lock_);
-    return std::ranges::any_of(freed_,
-                               [&](const Freed& freed) { return address - freed.base < freed.size; });
+    return std::ranges::any_of(
+        freed_, [&](const Freed& freed) { return address - freed.base < freed.size; });
 }
 
 AddressMap::Usage AddressMap::usage(const void* owner) const noexcept {

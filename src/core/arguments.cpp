@@ -58,7 +58,8 @@ void admit_parameters(const Kernel& kernel, std::span<void*> parameters, Admissi
     }
     for (const Kernel::Pointer& pointer : kernel.pointers()) {
         CUdeviceptr address = 0;
-        std::memcpy(&address, static_cast<std::byte*>(parameters[pointer.parameter]) + pointer.offset,
+        std::memcpy(&address,
+                    static_cast<std::byte*>(parameters[pointer.parameter]) + pointer.offset,
                     sizeof address);
         const std::string problem =
             transfer::admit_pointer(admission, *pointer.type, address, 0, admission.is_checked());

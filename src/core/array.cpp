@@ -46,8 +46,9 @@ Array::Array(std::shared_ptr<Context> context, const gx_texel_shape& shape)
     if (shape.width == 0 || (shape.height == 0 && shape.depth != 0)) {
         fail(Status::argument, "Could not ", action, ": only trailing dimensions may be 0.");
     }
-    CUDA_ARRAY3D_DESCRIPTOR descriptor{shape.width,         shape.height,   shape.depth,
-                                       texel_format(shape), shape.channels, CUDA_ARRAY3D_SURFACE_LDST};
+    CUDA_ARRAY3D_DESCRIPTOR descriptor{shape.width,    shape.height,
+                                       shape.depth,    texel_format(shape),
+                                       shape.channels, CUDA_ARRAY3D_SURFACE_LDST};
     const driver::Current current(context_->driver());
     CUresult result = context_->api().Array3DCreate(&native_, &descriptor);
     if (result == CUDA_ERROR_INVALID_VALUE) {

@@ -18,8 +18,9 @@ std::shared_ptr<Device> open_by_name(const char* name) {
 
 void Route::require_live(std::string_view operation) const {
     if (recording) {
-        fail(Status::state, operation,
-             " cannot be recorded into a graph. Do it before gx_graph_begin or after gx_graph_end.");
+        fail(
+            Status::state, operation,
+            " cannot be recorded into a graph. Do it before gx_graph_begin or after gx_graph_end.");
     }
 }
 

@@ -70,8 +70,9 @@ void convert_on_device(Context& context, Conversion conversion, CUdeviceptr to, 
     auto to_size = static_cast<std::uint32_t>(transfer::size_of(conversion.to));
     auto from_size = static_cast<std::uint32_t>(transfer::size_of(conversion.from));
     auto count = static_cast<std::uint32_t>(batch);
-    std::array<void*, 9> parameters = {&to,        &to_type,          &to_size,           &from, &from_type,
-                                       &from_size, &conversion.scale, &conversion.offset, &count};
+    std::array<void*, 9> parameters = {
+        &to,        &to_type,          &to_size,           &from, &from_type,
+        &from_size, &conversion.scale, &conversion.offset, &count};
     const CUfunction kernel = context.device().converter();
     const Submission submission(context.queue());
     context.driver().check(
@@ -131,7 +132,8 @@ void download_converted(Context& context, void* to, CUdeviceptr from, std::uint6
             });
     }
     copy.in_batches(context, count, [&](CUdeviceptr scratch, std::uint64_t first, auto batch) {
-        convert_on_device(context, copy.conversion, scratch, from + first * copy.device_size, batch);
+        convert_on_device(context, copy.conversion, scratch, from + first * copy.device_size,
+                          batch);
         download_admitted(context, host + first * copy.host_size, scratch, batch * copy.host_size,
                           kind);
     });

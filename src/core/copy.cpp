@@ -63,7 +63,8 @@ void upload(Context& context, CUdeviceptr to, const void* from, std::uint64_t by
     const driver::Current current(device.driver());
     Holds holds;
     require_range(device, to, bytes, holds, copy_destination);
-    upload_admitted(context, to, from, bytes, classify_host(device, from, bytes, holds, copy_source));
+    upload_admitted(context, to, from, bytes,
+                    classify_host(device, from, bytes, holds, copy_source));
 }
 
 void download(Context& context, void* to, CUdeviceptr from, std::uint64_t bytes) {
@@ -180,11 +181,10 @@ void copy_between(Context& to_context, CUdeviceptr to, Context& from_context, CU
         queue_copy(to_context.route(), to, from, bytes);
     } else {
         const Submission submission(to_context.queue());
-        to_context.driver().check(
-            to_context.api().MemcpyPeerAsync(to, to_context.driver().native(), from,
-                                             from_context.driver().native(), bytes,
-                                             submission.stream()),
-            "copy ", ByteSize{bytes}, " from ", from_context.driver().id());
+        to_context.driver().check(to_context.api().MemcpyPeerAsync(
+                                      to, to_context.driver().native(), from,
+                                      from_context.driver().native(), bytes, submission.stream()),
+                                  "copy ", ByteSize{bytes}, " from ", from_context.driver().id());
     }
     from_context.queue().wait_for(to_context.queue());
 }

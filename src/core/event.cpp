@@ -47,7 +47,8 @@ double Event::milliseconds_since(const Event& start) const {
     context_->require_same_device(*start.context_, "The start event");
     for (const Event* event : {&start, this}) {
         if (!event->is_timed_ || !event->is_recorded_) {
-            fail(Status::state, "Could not measure the time: the ", event == this ? "stop" : "start",
+            fail(Status::state, "Could not measure the time: the ",
+                 event == this ? "stop" : "start",
                  event->is_timed_ ? " event has not been recorded."
                                   : " event was created without timing.");
         }

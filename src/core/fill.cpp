@@ -38,7 +38,8 @@ void set_words(const Route& route, CUdeviceptr to, std::span<const std::byte> wo
     const Submission submission(route.queue);
     CUresult result = CUDA_SUCCESS;
     if (word.size() == 1) {
-        result = api.MemsetD8Async(to, static_cast<std::uint8_t>(value), count, submission.stream());
+        result =
+            api.MemsetD8Async(to, static_cast<std::uint8_t>(value), count, submission.stream());
     } else if (word.size() == 2) {
         result =
             api.MemsetD16Async(to, static_cast<std::uint16_t>(value), count, submission.stream());

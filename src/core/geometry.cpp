@@ -34,8 +34,7 @@ void check_counts(const Kernel& kernel, std::string_view what, const Counts& cou
         if (counts[axis] > limits[axis]) {
             refuse_geometry(kernel, "the ", what, "'s ", "xyz"[axis], " is ", counts[axis],
                             ", past the limit of ", limits[axis], " on ",
-                            kernel.context().driver().id(),
-                            ". Give each thread more of the work.");
+                            kernel.context().driver().id(), ". Give each thread more of the work.");
         }
     }
 }
@@ -48,7 +47,8 @@ std::array<std::uint32_t, 3> narrowed_counts(const Counts& counts) {
 } // namespace
 
 Geometry::Geometry(Kernel& kernel, const gx_launch_config& config)
-    : shared_bytes(config.shared_bytes), is_cooperative((config.flags & GX_LAUNCH_COOPERATIVE) != 0),
+    : shared_bytes(config.shared_bytes),
+      is_cooperative((config.flags & GX_LAUNCH_COOPERATIVE) != 0),
       is_checked(kernel.context().is_checked() && (config.flags & GX_LAUNCH_UNCHECKED) == 0) {
     if ((config.flags & ~(GX_LAUNCH_COVER | GX_LAUNCH_COOPERATIVE | GX_LAUNCH_UNCHECKED)) != 0) {
         refuse_geometry(kernel, "the launch's flags, ", Hex{config.flags}, ", are not all known.");

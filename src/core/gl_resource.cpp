@@ -4,7 +4,8 @@ namespace gx::core {
 namespace {
 
 unsigned registration_flags(std::uint32_t access, bool is_texture) {
-    const unsigned for_surfaces = is_texture ? unsigned{CU_GRAPHICS_REGISTER_FLAGS_SURFACE_LDST} : 0;
+    const unsigned for_surfaces =
+        is_texture ? unsigned{CU_GRAPHICS_REGISTER_FLAGS_SURFACE_LDST} : 0;
     switch (access) {
     case GX_GL_READ_WRITE: return for_surfaces;
     case GX_GL_READ_ONLY: return CU_GRAPHICS_REGISTER_FLAGS_READ_ONLY;
@@ -119,7 +120,8 @@ void GlResource::end_mapping() {
     context_->device().queues().for_each([&](Queue& other) { queue.wait_for(other); });
     const Submission submission(queue);
     CUgraphicsResource resource = native_.get();
-    const CUresult result = context_->api().GraphicsUnmapResources(1, &resource, submission.stream());
+    const CUresult result =
+        context_->api().GraphicsUnmapResources(1, &resource, submission.stream());
     // Even if that failed, nothing more may use the memory.
     mapping_->revoke();
     context_->device().addresses().erase_all(this);

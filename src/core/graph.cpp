@@ -109,8 +109,7 @@ void Graph::end_recording() {
     const driver::Current current(context_->driver());
     CUgraphExec executable = nullptr;
     context_->driver().check(
-        context_->api().GraphInstantiateWithFlags(&executable, native_.get(), 0),
-        "finish a graph");
+        context_->api().GraphInstantiateWithFlags(&executable, native_.get(), 0), "finish a graph");
     executable_ = {context_->driver(), executable};
 }
 

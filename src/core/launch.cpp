@@ -68,7 +68,8 @@ void Launch::raise(CUresult result) const {
     if (result == CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE) {
         advice = " Launch at most the kernel's occupancy times the device's multiprocessors.";
     }
-    route_.context.driver().raise(result, concat("launch '", kernel_->signature().name, "'"), advice);
+    route_.context.driver().raise(result, concat("launch '", kernel_->signature().name, "'"),
+                                  advice);
 }
 
 } // namespace gx::core

@@ -11,8 +11,8 @@ class Launch {
 public:
     Launch(const std::shared_ptr<Kernel>& kernel, const gx_launch_config& config,
            const Stream* stream)
-        : kernel_(kernel), route_(route_for(kernel->context(), stream)), geometry_(*kernel, config) {
-    }
+        : kernel_(kernel), route_(route_for(kernel->context(), stream)),
+          geometry_(*kernel, config) {}
 
     void queue(std::span<void*> parameters);
     void queue(Values values);

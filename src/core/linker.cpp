@@ -68,7 +68,7 @@ Program link_programs(const Context& context, std::vector<Program> parts,
     const std::string name = join(names, " + ");
     const compiler::Target target = context.target();
     if (target.runs_machine_code && std::ranges::any_of(parts, &Program::needs_device_runtime)) {
-        parts.push_back(read_program_file(compiler::find_device_runtime()));
+        parts.push_back(read_program_file(compiler::find_device_runtime(target)));
         parts.back().is_from_cache = true;
     }
 

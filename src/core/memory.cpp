@@ -36,8 +36,8 @@ CUdeviceptr Allocator::allocate(std::uint64_t bytes) {
         driver.api().MemGetInfo(&free, &total);
         throw Failure(Status::out_of_memory,
                       concat("Could not allocate ", ByteSize{bytes}, " on ", driver.id(),
-                             ": it is out of memory, with ", ByteSize{free}, " of ", ByteSize{total},
-                             " free. Free some, or work in smaller parts."),
+                             ": it is out of memory, with ", ByteSize{free}, " of ",
+                             ByteSize{total}, " free. Free some, or work in smaller parts."),
                       result);
     }
     driver.check(result, "allocate ", ByteSize{bytes});

@@ -16,7 +16,8 @@ bool needs_linking(const compiler::Program& program) {
 
 bool is_bare_machine_code(const compiler::Program& program) {
     return program.signatures.kernels.empty() &&
-           std::ranges::count(program.images, compiler::ImageKind::ptx, &compiler::Image::kind) == 0;
+           std::ranges::count(program.images, compiler::ImageKind::ptx, &compiler::Image::kind) ==
+               0;
 }
 
 driver::OwnedModule load_image(const Context& context, const compiler::Program& program) {
@@ -24,12 +25,12 @@ driver::OwnedModule load_image(const Context& context, const compiler::Program& 
     const driver::Current current(context.driver());
     JitLog log;
     CUmodule module = nullptr;
-    const CUresult result = context.api().ModuleLoadDataEx(&module, image.bytes.c_str(),
-                                                           log.count(), log.options(), log.values());
+    const CUresult result = context.api().ModuleLoadDataEx(
+        &module, image.bytes.c_str(), log.count(), log.options(), log.values());
     if (result == CUDA_ERROR_NO_BINARY_FOR_GPU) {
-        context.driver().raise(result, "load " + program.name,
-                               concat(" Build it for sm_", context.target().architecture,
-                                      ", or with PTX."));
+        context.driver().raise(
+            result, "load " + program.name,
+            concat(" Build it for sm_", context.target().architecture, ", or with PTX."));
     }
     if (result != CUDA_SUCCESS) {
         log.raise(context.driver(), result, "load " + program.name);
@@ -49,7 +50,8 @@ void add_sized_kernel(reflect::Signatures& signatures, const driver::Api& api, C
     std::size_t offset = 0;
     std::size_t size = 0;
     // The driver gives no count: asking for one parameter too many is how the list ends.
-    while (api.FuncGetParamInfo(function, kernel.parameters.size(), &offset, &size) == CUDA_SUCCESS) {
+    while (api.FuncGetParamInfo(function, kernel.parameters.size(), &offset, &size) ==
+           CUDA_SUCCESS) {
         signatures.types.push_back(std::make_unique<reflect::Type>(
             reflect::Type{.name = concat(ByteSize{size}), .size = size}));
         kernel.parameters.push_back({"", offset, signatures.types.back().get()});
@@ -57,7 +59,8 @@ void add_sized_kernel(reflect::Signatures& signatures, const driver::Api& api, C
     signatures.kernels.push_back(std::move(kernel));
 }
 
-void add_unlisted_kernels(reflect::Signatures& signatures, const Context& context, CUmodule module) {
+void add_unlisted_kernels(reflect::Signatures& signatures, const Context& context,
+                          CUmodule module) {
     const driver::Api& api = context.api();
     const driver::Current current(context.driver());
     const auto check = [&](CUresult result) { context.driver().check(result, "list the kernels"); };

@@ -1,8 +1,17 @@
 #include "core/profiler.hpp"
 
 #include "base/error.hpp"
+#include "base/log.hpp"
 
+// NVTX is a header of the toolkit that its smallest installations leave out.
+#if __has_include(<nvtx3/nvToolsExt.h>)
 #include <nvtx3/nvToolsExt.h>
+#else
+static void nvtxRangePushA(const char* /*name*/) {
+    gx::warn("This gx was built without NVTX's header, so profilers do not show its ranges.");
+}
+static void nvtxRangePop() {}
+#endif
 
 namespace gx::core {
 namespace {

@@ -2,6 +2,8 @@
 
 #include "base/error.hpp"
 
+#include <algorithm>
+
 namespace gx::core {
 
 compiler::Program read_program_file(const platform::Path& file) {

@@ -33,7 +33,8 @@ public:
     bool is_busy() { return may_have_work() && !is_done(); }
     void finish();
 
-    /// Makes later work here wait for what `other` has been given so far, on any device of its kind.
+    /// Makes later work here wait for what `other` has been given so far, on any device of its
+    /// kind.
     void wait_for(Queue& other);
 
 private:

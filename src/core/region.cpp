@@ -101,7 +101,8 @@ Side admit_linear(Context& context, const gx_place& place, Extent extent, Holds&
 Side admit_side(Context& context, const Place& place, Extent extent, Holds& holds,
                 std::string_view subject) {
     const gx_place& request = place.request;
-    const std::array is_set = {request.host != nullptr, request.address != 0, place.array != nullptr};
+    const std::array is_set = {request.host != nullptr, request.address != 0,
+                               place.array != nullptr};
     if (std::ranges::count(is_set, true) != 1) {
         fail(Status::argument, subject, " must have just one of host, address and array set.");
     }
@@ -226,7 +227,8 @@ bool try_staging(Context& context, const RegionCopy& copy, Extent extent) {
 void copy_region(Context& context, const Place& to, const Place& from, Extent extent) {
     const std::uint64_t bytes = volume_of(extent);
     if (bytes == 0) {
-        return warn_of_empty_copy(context.device(), std::max(to.request.address, from.request.address));
+        return warn_of_empty_copy(context.device(),
+                                  std::max(to.request.address, from.request.address));
     }
     const RegionCopy copy(context, to, from, extent);
     const HostKind kind = copy.host_kind();

@@ -10,9 +10,10 @@ inline void send_parcel(Context& context, transfer::Parcel& parcel, const Memory
     parcel.bind(memory.address());
     if (memory.size() != 0) {
         context.queue().finish();
-        context.device().pipeline().upload(
-            memory.address(), memory.size(),
-            [&](std::span<std::byte> piece, std::uint64_t offset) { parcel.gather(piece, offset); });
+        context.device().pipeline().upload(memory.address(), memory.size(),
+                                           [&](std::span<std::byte> piece, std::uint64_t offset) {
+                                               parcel.gather(piece, offset);
+                                           });
     }
 }
 
@@ -20,11 +21,10 @@ inline void send_parcel(Context& context, transfer::Parcel& parcel, const Memory
 inline void fetch_parcel(Context& context, transfer::Parcel& parcel, const Memory& memory) {
     const transfer::Parcel::Range range = parcel.returning();
     if (range.size != 0) {
-        context.device().pipeline().download(
-            memory.address() + range.offset, range.size,
-            [&](std::span<std::byte> piece, std::uint64_t offset) {
-                parcel.scatter(piece, range.offset + offset);
-            });
+        context.device().pipeline().download(memory.address() + range.offset, range.size,
+                                             [&](std::span<std::byte> piece, std::uint64_t offset) {
+                                                 parcel.scatter(piece, range.offset + offset);
+                                             });
     }
     parcel.deliver();
 }

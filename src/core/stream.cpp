@@ -27,7 +27,8 @@ Stream::Stream(std::shared_ptr<Context> context)
 
 Stream::Stream(std::shared_ptr<Context> context, int priority)
     : context_(std::move(context)),
-      queue_(std::make_shared<Queue>(context_->driver(), priority, context_->allocator()->queue())) {
+      queue_(
+          std::make_shared<Queue>(context_->driver(), priority, context_->allocator()->queue())) {
     context_->device().queues().add(queue_);
 }
 

@@ -64,9 +64,9 @@ void require_texture_alignment(const Context& context, std::uint64_t value,
 
 std::string SampledObject::write(const reflect::Type& type, std::byte* to, Holds& /*holds*/) {
     using reflect::Kind;
-    const bool may_be_one = type.size == sizeof native_ &&
-                            (type.kind == Kind::bits || type.kind == Kind::opaque ||
-                             type.number == reflect::Number::uint64);
+    const bool may_be_one =
+        type.size == sizeof native_ && (type.kind == Kind::bits || type.kind == Kind::opaque ||
+                                        type.number == reflect::Number::uint64);
     if (type.kind != kind_ && !may_be_one) {
         return concat(kind_ == Kind::texture ? "is a texture" : "is a surface",
                       ", but the kernel takes ", type.name, ". Check the order of the arguments.");

@@ -44,9 +44,9 @@ T narrowed(double value) {
     } else {
         // Adding this leaves the nearest integer in the low bits, with no call to the library.
         constexpr double rounder = 0x1.8p52;
-        const double bounded = std::clamp<double>(std::isnan(value) ? 0 : value,
-                                                  std::numeric_limits<T>::min(),
-                                                  std::numeric_limits<T>::max());
+        const double bounded =
+            std::clamp<double>(std::isnan(value) ? 0 : value, std::numeric_limits<T>::min(),
+                               std::numeric_limits<T>::max());
         return static_cast<T>(std::bit_cast<std::uint64_t>(bounded + rounder));
     }
 }
@@ -77,7 +77,8 @@ bool is_convertible(Number number) {
 
 void convert_on_host(const Conversion& conversion, void* to, const void* from,
                      std::uint64_t count) {
-    // Going through doubles in the first-level cache takes 18 loops, where every pair would take 81.
+    // Going through doubles in the first-level cache takes 18 loops, where every pair would
+    // take 81.
     std::array<double, 1024> doubles;
     for (std::uint64_t done = 0; done < count; done += doubles.size()) {
         const std::span batch(doubles.data(), std::min<std::size_t>(doubles.size(), count - done));

@@ -25,10 +25,10 @@ struct BuiltInTypes {
     std::array<HostType, GX_TYPE_POINTER + 1> types;
 
     BuiltInTypes() {
-        constexpr std::array names = {
-            "bytes",          "bool",  "char",         "int8_t",  "uint8_t",  "short",
-            "unsigned short", "int",   "unsigned int", "int64_t", "uint64_t", "half",
-            "bfloat16",       "float", "double",       "pointer"};
+        constexpr std::array names = {"bytes",        "bool",    "char",           "int8_t",
+                                      "uint8_t",      "short",   "unsigned short", "int",
+                                      "unsigned int", "int64_t", "uint64_t",       "half",
+                                      "bfloat16",     "float",   "double",         "pointer"};
         types[GX_TYPE_UNKNOWN].layout = {.name = names.front(), .size = 1};
         types[GX_TYPE_POINTER].layout = {.kind = Kind::pointer, .name = names.back(), .size = 8};
         for (gx_type type = GX_TYPE_BOOL; type <= GX_TYPE_FLOAT64; ++type) {

@@ -19,8 +19,8 @@ struct Item {
     bool is_read_only = (value.flags & GX_VALUE_READ_ONLY) != 0;
 
     Item child(const gx_value& part, std::string_view name, std::uint64_t position) const {
-        return {part,      this, name, position,
-                depth + 1, is_read_only || (part.flags & GX_VALUE_READ_ONLY) != 0};
+        return {part,     this,      name,
+                position, depth + 1, is_read_only || (part.flags & GX_VALUE_READ_ONLY) != 0};
     }
 
     /// A record's fields, or a list's items.

@@ -73,9 +73,9 @@ void Packer::validate(const Item& item) const {
                ", which cannot go to a kernel. Use numbers, structs, arrays and buffers.");
     }
     const bool has_items = value.kind >= GX_VALUE_ARRAY && value.kind <= GX_VALUE_LIST;
-    if (value.data == nullptr && (has_items ? value.count != 0
-                                            : value.kind == GX_VALUE_PLAIN &&
-                                                  size_of(value) > sizeof value.bits)) {
+    if (value.data == nullptr &&
+        (has_items ? value.count != 0
+                   : value.kind == GX_VALUE_PLAIN && size_of(value) > sizeof value.bits)) {
         refuse(item, "has null data.");
     }
     if (item.parent == nullptr) {

@@ -118,8 +118,8 @@ Spot Packer::build_pointee(const Item& item, const Type& element, bool is_return
         }
     }
     if (pointee == nullptr) {
-        const Spot room = parcel_.build(multiply_sizes(count, element.size), element.alignment,
-                                        is_returned);
+        const Spot room =
+            parcel_.build(multiply_sizes(count, element.size), element.alignment, is_returned);
         pointee = &pointees_.emplace(value.data, Pointee{&element, count, room})->second;
     } else if (is_returned && !pointee->spot.is_returned) {
         // It was first reached through a pointer to const, so its fields are not expected back yet.

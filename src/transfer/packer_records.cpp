@@ -16,13 +16,13 @@ std::vector<gx_value> fields_of(const gx_value& plain) {
     auto* const start = static_cast<std::byte*>(const_cast<void*>(bytes_of(plain)));
     for (const gx_field& field : host_type(plain.type).fields) {
         const bool is_array = field.length != 0;
-        fields.push_back({.kind = static_cast<std::uint32_t>(is_array ? GX_VALUE_ARRAY
-                                                                      : GX_VALUE_PLAIN),
-                          .type = field.type,
-                          .data = start + field.offset,
-                          .count = is_array ? field.length : 1,
-                          .name = field.name,
-                          .flags = plain.data != nullptr ? 0U : GX_VALUE_READ_ONLY});
+        fields.push_back(
+            {.kind = static_cast<std::uint32_t>(is_array ? GX_VALUE_ARRAY : GX_VALUE_PLAIN),
+             .type = field.type,
+             .data = start + field.offset,
+             .count = is_array ? field.length : 1,
+             .name = field.name,
+             .flags = plain.data != nullptr ? 0U : GX_VALUE_READ_ONLY});
     }
     return fields;
 }
@@ -132,7 +132,8 @@ void Packer::place_span(const Item& item, const Type& type, Spot spot) {
                       .type = GX_TYPE_UINT64,
                       .bits = value.kind == GX_VALUE_NULL ? 0 : value.count};
     const Type* const element = pointer.type->element;
-    if (value.kind != GX_VALUE_LIST && element != nullptr && element->size != 0 && count.bits != 0) {
+    if (value.kind != GX_VALUE_LIST && element != nullptr && element->size != 0 &&
+        count.bits != 0) {
         count.bits = size_of(value) / element->size;
     }
     place(item.child(count, length.name, 0), *length.type, spot + length.offset);

@@ -125,9 +125,10 @@ void Parcel::append(const Cluster& cluster) {
     for (Array* array : cluster.arrays) {
         array->place = place + (begin_of(array->host) - begin_of(cluster.host));
         if (array->place % array->alignment != 0) {
-            fail(Status::mismatch, "Two arrays overlap in host memory, and one of them would not "
-                                   "be aligned to its ", array->alignment,
-                 " bytes on the device. Pass a copy of it.");
+            fail(Status::mismatch,
+                 "Two arrays overlap in host memory, and one of them would not "
+                 "be aligned to its ",
+                 array->alignment, " bytes on the device. Pass a copy of it.");
         }
         const bool has_neighbour = incoming_.size() > incoming_before;
         if (array->is_returned && !(has_neighbour && absorb(incoming_.back().host, array->host))) {
@@ -179,7 +180,8 @@ void Parcel::for_each_overlap(std::span<const Segment> segments, Range range, Co
     });
     for (; segment != segments.end() && segment->place < end; ++segment) {
         const std::uint64_t from = std::max(segment->place, range.offset);
-        const std::uint64_t to = std::min<std::uint64_t>(segment->place + segment->host.size(), end);
+        const std::uint64_t to =
+            std::min<std::uint64_t>(segment->place + segment->host.size(), end);
         copy(segment->host.subspan(from - segment->place, to - from), from - range.offset);
     }
 }

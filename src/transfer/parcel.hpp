@@ -48,7 +48,8 @@ public:
     void borrow(Spot pointer, std::span<std::byte> array, std::uint64_t alignment,
                 bool is_returned);
 
-    /// Has deliver() copy `spot` into `host` if the kernel changed it, converting if types are given.
+    /// Has deliver() copy `spot` into `host` if the kernel changed it, converting if types are
+    /// given.
     void expect_back(Spot spot, std::span<std::byte> host, Number host_type = Number::none,
                      Number device_type = Number::none);
 

@@ -1,0 +1,227 @@
+#pragma once
+
+#include "gx/cpp/modules.hpp"
+#include "gx/cpp/opengl.hpp"
+
+namespace gx {
+
+/// A device, opened. Everything else is made from it, and may outlive it.
+class Context {
+public:
+    /// The device that GX_DEVICE names, else the first GPU.
+    Context() : Context(static_cast<const char*>(nullptr)) {}
+
+    /// "cuda:N", "cpu", "cpu:N" or "any".
+    explicit Context(const std::string& device) : Context(device.c_str()) {}
+    explicit Context(const char* device) : shared_(open(device), gx_context_release) {}
+
+    Context(Context&&) noexcept = default;
+    Context& operator=(Context&&) noexcept = default;
+
+    gx_context handle() const noexcept { return shared_.get(); }
+
+    gx_device_info info() const { return ask<gx_device_info>(gx_context_get_info); }
+    gx_memory_info memory() const { return ask<gx_memory_info>(gx_context_get_memory); }
+    std::int32_t attribute(std::int32_t which) const {
+        return ask<std::int32_t>(gx_context_get_attribute, which);
+    }
+
+    /// Waits for all of the context's streams.
+    void synchronize() const { check(gx_synchronize(handle())); }
+    void set_checks(bool enabled) const { check(gx_context_set_checks(handle(), enabled ? 1 : 0)); }
+
+    // Code
+
+    Module compile(const std::string& source, const CompileOptions& options = {}) const {
+        return module_from(gx_module_compile, source.c_str(), detail::RawOptions(options).get());
+    }
+
+    Module compile_file(const std::filesystem::path& file,
+                        const CompileOptions& options = {}) const {
+        return module_from(gx_module_compile_file, detail::utf8(file).c_str(),
+                           detail::RawOptions(options).get());
+    }
+
+    /// PTX, a cubin, a fatbin or a .gxm file.
+    Module load(std::span<const std::byte> image) const {
+        return module_from(gx_module_load, image.data(), image.size());
+    }
+
+    Module load(std::string_view image) const { return load(std::as_bytes(std::span(image))); }
+
+    Module load_file(const std::filesystem::path& file) const {
+        return module_from(gx_module_load_file, detail::utf8(file).c_str());
+    }
+
+    Module link(const std::vector<LinkInput>& inputs, const CompileOptions& options = {}) const {
+        std::vector<gx_link_input> raw(inputs.size());
+        std::ranges::transform(inputs, raw.begin(), &LinkInput::raw);
+        return module_from(gx_module_link, raw.data(), static_cast<std::uint32_t>(raw.size()),
+                           detail::RawOptions(options).get());
+    }
+
+    // Memory
+
+    /// The elements are not cleared.
+    template <class T>
+    Buffer<T> allocate(std::size_t count) const {
+        return {shared_, ask<gx_device_ptr>(gx_alloc, detail::product(count, sizeof(T))), count};
+    }
+
+    template <HostRange Range>
+    auto upload(const Range& elements) const {
+        auto buffer = allocate<std::ranges::range_value_t<Range>>(std::ranges::size(elements));
+        buffer.upload({std::ranges::data(elements), buffer.size()});
+        return buffer;
+    }
+
+    /// Uploads numbers as a `T`. Only the narrower type crosses the bus.
+    template <class T, HostRange Range>
+    Buffer<T> upload_as(const Range& numbers, Scaling scaling = {}) const {
+        Buffer<T> buffer = allocate<T>(std::ranges::size(numbers));
+        buffer.upload_converted(numbers, scaling);
+        return buffer;
+    }
+
+    template <class T>
+    PitchedBuffer<T> allocate_pitched(Extent extent) const {
+        const std::uint64_t rows = detail::product(extent.height, extent.depth);
+        gx_device_ptr address = 0;
+        std::uint64_t pitch = 0;
+        check(gx_alloc_pitched(handle(), detail::product(extent.width, sizeof(T)), rows, &address,
+                               &pitch));
+        return {{shared_, address, pitch * rows}, extent, pitch};
+    }
+
+    template <class T>
+    HostBuffer<T> allocate_host(std::size_t count, HostKind kind = HostKind::pinned) const {
+        return {ask<gx_host_memory>(gx_host_alloc, detail::product(count, sizeof(T)),
+                                    static_cast<std::uint32_t>(kind)),
+                count};
+    }
+
+    /// Pins and maps memory of your own, which must outlive the result.
+    template <HostRange Range>
+    auto register_host(Range& elements) const {
+        const std::span memory(elements);
+        return HostBuffer<std::ranges::range_value_t<Range>>(
+            ask<gx_host_memory>(gx_host_register, memory.data(), memory.size_bytes()),
+            memory.size());
+    }
+
+    /// Checks that another library's memory is there, and gives a view of it.
+    template <class T>
+    DeviceSpan<T> borrow(gx_device_ptr address, std::size_t count) const {
+        check(gx_check_range(handle(), address, detail::product(count, sizeof(T))));
+        return {handle(), address, count};
+    }
+
+    template <class T, class From>
+    void copy(const Place<T>& to, const Place<From>& from, Extent extent) const {
+        detail::copy_region(gx_copy_region, handle(), to, from, extent);
+    }
+
+    // Textures and OpenGL
+
+    /// Leave out the height for 1D, and the depth for 2D.
+    template <class Texel>
+    Array<Texel> create_array(std::uint64_t width, std::uint64_t height = 0,
+                              std::uint64_t depth = 0) const {
+        const gx_texel_shape shape = detail::texel_shape<Texel>(width, height, depth);
+        return {shared_, ask<gx_array>(gx_array_create, &shape)};
+    }
+
+    /// For tex1Dfetch.
+    template <class Texel>
+    Texture create_texture(DeviceSpan<Texel> texels, const Sampler& sampler = {}) const {
+        return texture_over(texels.address(), 0, detail::texel_shape<Texel>(texels.size(), 0, 0),
+                            sampler);
+    }
+
+    /// For tex2D.
+    template <class Texel>
+    Texture create_texture(const PitchedBuffer<Texel>& texels, const Sampler& sampler = {}) const {
+        const auto [width, height, depth] = texels.extent();
+        return texture_over(texels.address(), texels.pitch(),
+                            detail::texel_shape<Texel>(width, height, depth > 1 ? depth : 0),
+                            sampler);
+    }
+
+    GlResource register_gl_buffer(std::uint32_t buffer, GlAccess access = {}) const {
+        return {shared_, ask<gx_gl_resource>(gx_gl_register_buffer, buffer,
+                                             static_cast<std::uint32_t>(access))};
+    }
+
+    GlResource register_gl_texture(std::uint32_t texture, std::uint32_t target,
+                                   GlAccess access = {}) const {
+        return {shared_, ask<gx_gl_resource>(gx_gl_register_texture, texture, target,
+                                             static_cast<std::uint32_t>(access))};
+    }
+
+    // Streams, other libraries and other devices
+
+    /// As in CUDA, lower numbers go first.
+    Stream create_stream(std::int32_t priority = 0) const {
+        return Stream(ask<gx_stream>(gx_stream_create, priority));
+    }
+
+    Stream default_stream() const { return Stream(ask<gx_stream>(gx_context_get_stream)); }
+
+    /// Wraps a CUstream or cudaStream_t, which must outlive the result.
+    Stream borrow_stream(void* native) const {
+        return Stream(ask<gx_stream>(gx_stream_borrow, native));
+    }
+
+    Event create_event(bool is_timed = true) const {
+        return Event(ask<gx_event>(gx_event_create, is_timed ? 0U : GX_EVENT_NO_TIMING));
+    }
+
+    /// The CUcontext.
+    void* native() const { return ask<void*>(gx_context_get_native); }
+
+    /// Makes the context current on this thread, for another CUDA library, until the result goes.
+    [[nodiscard]] auto make_current() const {
+        check(gx_context_push(handle()));
+        const auto pop = [keeps_open = shared_](gx_context context) { gx_context_pop(context); };
+        return std::unique_ptr<gx_context_t, std::decay_t<decltype(pop)>>(handle(), pop);
+    }
+
+    bool can_access(const Context& peer) const {
+        return ask<std::uint32_t>(gx_can_access_peer, peer.handle()) != 0;
+    }
+
+    /// Lets kernels here use the memory of `peer`'s device.
+    void enable_access_to(const Context& peer) const {
+        check(gx_enable_peer_access(handle(), peer.handle()));
+    }
+
+private:
+    static gx_context open(const char* device) {
+        if (gx_abi_version() < GX_ABI_VERSION) {
+            throw Error(GX_ERROR_UNAVAILABLE,
+                        std::string("The gx library is release ") + gx_version() +
+                            ", older than this program's headers. Update it.");
+        }
+        return detail::ask<gx_context>(gx_context_create, device);
+    }
+
+    template <class Result, class Function, class... Arguments>
+    Result ask(Function function, Arguments... arguments) const {
+        return detail::ask<Result>(function, handle(), arguments...);
+    }
+
+    template <class Function, class... Arguments>
+    Module module_from(Function function, Arguments... arguments) const {
+        return {shared_, ask<gx_module>(function, arguments...)};
+    }
+
+    Texture texture_over(gx_device_ptr address, std::uint64_t pitch, const gx_texel_shape& shape,
+                         const Sampler& sampler) const {
+        const gx_sampler raw = sampler.raw();
+        return Texture(ask<gx_texture>(gx_texture_create_over, address, pitch, &shape, &raw));
+    }
+
+    detail::SharedContext shared_;
+};
+
+} // namespace gx

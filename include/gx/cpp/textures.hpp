@@ -1,0 +1,121 @@
+#pragma once
+
+#include "gx/cpp/regions.hpp"
+
+namespace gx {
+
+enum class AddressMode : std::uint32_t {
+    clamp = GX_ADDRESS_CLAMP,
+    wrap = GX_ADDRESS_WRAP,
+    mirror = GX_ADDRESS_MIRROR,
+    border = GX_ADDRESS_BORDER,
+};
+
+/// How a texture is read.
+struct Sampler {
+    bool linear_filter = false;
+    bool normalized_coordinates = false;
+    bool normalized_read = false; ///< 8 and 16-bit integers read as floats up to 1.
+    std::array<AddressMode, 3> address_modes{};
+    std::array<float, 4> border_color{};
+
+    gx_sampler raw() const noexcept {
+        gx_sampler sampler{};
+        sampler.struct_size = sizeof sampler;
+        sampler.flags = (linear_filter ? GX_TEXTURE_LINEAR_FILTER : 0) |
+                        (normalized_coordinates ? GX_TEXTURE_NORMALIZED_COORDINATES : 0) |
+                        (normalized_read ? GX_TEXTURE_NORMALIZED_READ : 0);
+        std::ranges::transform(address_modes, sampler.address_modes,
+                               [](AddressMode mode) { return static_cast<std::uint32_t>(mode); });
+        std::ranges::copy(border_color, sampler.border_color);
+        return sampler;
+    }
+};
+
+/// An argument for a cudaTextureObject_t.
+class Texture : public Owner<gx_texture> {
+public:
+    explicit Texture(gx_texture texture) noexcept : Owner(texture, gx_texture_release) {}
+
+    std::uint64_t native() const {
+        return detail::ask<std::uint64_t>(gx_texture_get_native, handle());
+    }
+};
+
+/// An argument for a cudaSurfaceObject_t.
+class Surface : public Owner<gx_surface> {
+public:
+    explicit Surface(gx_surface surface) noexcept : Owner(surface, gx_surface_release) {}
+
+    std::uint64_t native() const {
+        return detail::ask<std::uint64_t>(gx_surface_get_native, handle());
+    }
+};
+
+namespace detail {
+
+/// A texel is a number, or 2 or 4 of them in a std::array or a vector such as float4.
+template <class Texel>
+gx_texel_shape texel_shape(std::uint64_t width, std::uint64_t height, std::uint64_t depth) {
+    const auto shape_of = [&]<class Channel>(std::type_identity<Channel>) {
+        return gx_texel_shape{sizeof(gx_texel_shape),
+                              type_of<Channel>(),
+                              sizeof(Texel) / sizeof(Channel),
+                              0,
+                              width,
+                              height,
+                              depth};
+    };
+    if constexpr (Vector<Texel>) {
+        return shape_of(std::type_identity<decltype(Texel::x)>());
+    } else {
+        return shape_of(std::type_identity<typename Flat<Texel>::Element>());
+    }
+}
+
+} // namespace detail
+
+/// A CUDA array: texels in the layout that suits the texture units.
+template <class Texel>
+class Array : public Owner<gx_array>, public detail::Rows<Array<Texel>, Texel> {
+public:
+    Array(detail::SharedContext context, gx_array array)
+        : Owner(array, gx_array_release), context_(std::move(context)),
+          shape_(detail::ask<gx_texel_shape>(gx_array_get_shape, array)) {
+        const gx_texel_shape wanted = detail::texel_shape<Texel>(0, 0, 0);
+        if (shape_.type != wanted.type || shape_.channels != wanted.channels) {
+            throw Error(GX_ERROR_MISMATCH,
+                        "The array's texels have " + std::to_string(shape_.channels) +
+                            " channels of gx_type " + std::to_string(shape_.type) +
+                            ". Name a texel type that has the same.");
+        }
+    }
+
+    gx_context context() const noexcept { return context_.get(); }
+
+    Extent extent() const noexcept {
+        return {shape_.width, std::max<std::uint64_t>(shape_.height, 1),
+                std::max<std::uint64_t>(shape_.depth, 1)};
+    }
+
+    Place<Texel> place() const noexcept {
+        gx_place place{};
+        place.array = handle();
+        return Place<Texel>(place);
+    }
+
+    Texture texture(const Sampler& sampler = {}) const {
+        const gx_sampler raw = sampler.raw();
+        return Texture(detail::ask<gx_texture>(gx_texture_create, handle(), &raw));
+    }
+
+    Surface surface() const {
+        return Surface(detail::ask<gx_surface>(gx_surface_create, handle()));
+    }
+
+private:
+    detail::SharedContext context_;
+    gx_texel_shape shape_;
+};
+
+} // namespace gx
