@@ -1,0 +1,66 @@
+#include "support.hpp"
+
+namespace gx::test {
+namespace {
+
+/// A fault ends a GPU's use in its process, so each of these runs in a process of its own.
+void expect_in_own_process(void (*scenario)()) {
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    const auto run = [&] {
+        scenario();
+        std::exit(testing::Test::HasFailure() ? 1 : 0);
+    };
+    EXPECT_EXIT(run(), testing::ExitedWithCode(0), "");
+}
+
+constexpr long long far_outside = 1LL << 40;
+
+TEST(Faults, LaterErrorsPointBackAndSayHowToRecover) {
+    expect_in_own_process([] {
+        bool is_gpu = false;
+        {
+            const Context gpu;
+            is_gpu = gpu.info().is_gpu != 0;
+            const auto buffer = gpu.allocate<int>(1);
+            load_kernels(gpu)["write_at"].launch(one_thread, buffer, far_outside);
+            EXPECT_REFUSED(GX_ERROR_FAULT, gpu.synchronize(), "a kernel has faulted",
+                           is_gpu ? "ILLEGAL_ADDRESS" : "kernels.cu");
+            EXPECT_REFUSED(GX_ERROR_FAULT, buffer.to_vector(), "earlier kernel fault",
+                           is_gpu ? "must restart" : "works again");
+        }
+        if (!is_gpu) {
+            EXPECT_THAT(Context().upload(std::array{1}).to_vector(), ElementsAre(1));
+        }
+    });
+}
+
+TEST(Faults, AFaultReachesAListener) {
+    expect_in_own_process([] {
+        const Context gpu;
+        const Module kernels = load_kernels(gpu);
+        const Stream stream = gpu.create_stream();
+        const auto buffer = gpu.allocate<int>(1);
+        const Kernel write_at = kernels["write_at"];
+        kernels["write_late"].launch(one_thread.on(stream), 200, buffer, 1);
+        write_at.launch(one_thread.on(stream), buffer, far_outside);
+        std::future<void> done = stream.when_done();
+        EXPECT_REFUSED(GX_ERROR_FAULT, done.get(), "fault");
+    });
+}
+
+TEST(Faults, ExitWithLiveObjectsAndWorkInFlightIsClean) {
+    expect_in_own_process([] {
+        static const Context gpu;
+        static const Stream stream = gpu.create_stream();
+        static std::vector<int> host(1 << 21);
+        static const auto buffer = gpu.upload(host);
+        static const Kernel write_late = load_kernels(gpu)["write_late"];
+        const auto* const leaked = new Stream(gpu.create_stream());
+        write_late.launch(one_thread.on(*leaked), 100, buffer, 1);
+        write_late.launch(one_thread.on(stream), 100, buffer.slice(1, 1), 1);
+        static const auto still_waiting = std::pair(leaked, leaked->when_done());
+    });
+}
+
+} // namespace
+} // namespace gx::test
