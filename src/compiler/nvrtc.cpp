@@ -9,6 +9,7 @@
 #include <nvrtc.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <mutex>
 

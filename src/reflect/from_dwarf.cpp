@@ -1,5 +1,6 @@
 #include "reflect/from_dwarf.hpp"
 
+#include "base/text.hpp"
 #include "reflect/probes.hpp"
 #include "reflect/validate.hpp"
 

@@ -1,5 +1,6 @@
 #include "reflect/probes.hpp"
 
+#include "base/text.hpp"
 #include "reflect/demangle.hpp"
 
 #include <deque>

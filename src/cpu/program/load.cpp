@@ -5,6 +5,7 @@
 #include "ptx/parse.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace gx::cpu {
 namespace {
