@@ -30,6 +30,12 @@ std::string_view read_bytes(const void* data, uint64_t bytes, const char* name) 
     return {text.data(), text.size()};
 }
 
+/// An input that needs no compiling must not make a cached link look fresh.
+compiler::Program precompiled(compiler::Program program) {
+    program.is_from_cache = true;
+    return program;
+}
+
 compiler::Program read_input(const core::Context& context, const gx_link_input& input,
                              std::size_t index, const CompileRequest& request) {
     if (input.kind > GX_INPUT_IMAGE || input.reserved != 0) {
@@ -39,14 +45,14 @@ compiler::Program read_input(const core::Context& context, const gx_link_input& 
         const platform::Path file = read_path(input.name, "inputs[].name");
         const bool is_source = file.extension() == ".cu" || file.extension() == ".CU";
         return is_source ? compile_for(context, compiler::read_source(file), request)
-                         : core::read_program_file(file);
+                         : precompiled(core::read_program_file(file));
     }
     const std::string_view bytes = read_bytes(input.data, input.bytes, "inputs[].data");
     const bool is_source = input.kind == GX_INPUT_SOURCE;
     const std::string name =
         input.name != nullptr ? input.name : concat("input", index, is_source ? ".cu" : "");
     return is_source ? compile_for(context, {name, std::string(bytes)}, request)
-                     : compiler::read_program(bytes, name);
+                     : precompiled(compiler::read_program(bytes, name));
 }
 
 } // namespace
