@@ -118,14 +118,12 @@ void PrimaryContext::raise_fault(CUresult result, std::string_view action) const
             : "The process must restart to use this GPU again. To find the source line, run with "
               "GX_DEVICE=cpu.";
     const std::scoped_lock lock(fault_mutex_);
-    const bool is_first = first_fault_.empty();
-    if (is_first) {
+    if (first_fault_.empty()) {
         first_fault_ = as_sentence(describe(api_, result));
     }
     throw Failure(Status::fault,
-                  concat("Could not ", action, " on ", id_, ", because ",
-                         is_first ? "a kernel has faulted: " : "of an earlier kernel fault: ",
-                         first_fault_, '\n', remedy),
+                  concat("Could not ", action, " on ", id_,
+                         ", because of an earlier kernel fault: ", first_fault_, '\n', remedy),
                   result);
 }
 

@@ -30,7 +30,7 @@ TEST(Faults, LaterErrorsPointBackAndSayHowToRecover) {
             is_gpu = gpu.info().is_gpu != 0;
             const auto buffer = gpu.allocate<int>(1);
             load_kernels(gpu)["write_at"].launch(one_thread, buffer, far_outside);
-            EXPECT_REFUSED(GX_ERROR_FAULT, gpu.synchronize(), "a kernel has faulted",
+            EXPECT_REFUSED(GX_ERROR_FAULT, gpu.synchronize(), "kernel fault",
                            is_gpu ? "ILLEGAL_ADDRESS" : "kernels.cu");
             EXPECT_REFUSED(GX_ERROR_FAULT, buffer.to_vector(), "earlier kernel fault",
                            is_gpu ? "must restart" : "works again");
