@@ -114,11 +114,10 @@ std::string admit_foreign(Device& device, CUdeviceptr address, std::uint64_t byt
 } // namespace
 
 std::string admit_range(Device& device, CUdeviceptr address, std::uint64_t bytes, Holds& holds) {
-    auto region = device.addresses().find(address);
-    if (region && bytes <= region->end() - address) [[likely]] {
-        holds.add(std::move(region->resource));
+    if (device.addresses().hold(address, bytes, holds)) [[likely]] {
         return "";
     }
+    const auto region = device.addresses().find(address);
     if (address == 0) {
         return bytes == 0 ? "" : "is null. Allocate it first.";
     }

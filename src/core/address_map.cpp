@@ -6,10 +6,10 @@ namespace gx::core {
 
 // Entries that leave the map are destroyed after the lock is released, since that calls the driver.
 
-void AddressMap::insert(const Region& region, const void* owner) {
+void AddressMap::insert(Region region, const void* owner) {
     Entry entry{region.size, region.kind, owner};
     if (region.kind == Kind::allocation) {
-        entry.kept = region.resource;
+        entry.kept = std::move(region.resource);
     } else {
         entry.known = region.resource;
     }
@@ -17,18 +17,38 @@ void AddressMap::insert(const Region& region, const void* owner) {
     entries_.insert_or_assign(region.base, std::move(entry));
 }
 
-std::optional<AddressMap::Region> AddressMap::find(CUdeviceptr address) const {
-    const std::scoped_lock guard(lock_);
+const AddressMap::Entries::value_type* AddressMap::entry_at(CUdeviceptr address) const noexcept {
     const auto after = entries_.upper_bound(address);
     if (after == entries_.begin()) {
+        return nullptr;
+    }
+    const auto& nearest = *std::prev(after);
+    return address - nearest.first <= nearest.second.size ? &nearest : nullptr;
+}
+
+std::optional<AddressMap::Region> AddressMap::find(CUdeviceptr address) const {
+    const std::scoped_lock guard(lock_);
+    const auto* const found = entry_at(address);
+    auto resource = found != nullptr ? found->second.resource() : nullptr;
+    if (!resource) {
         return std::nullopt;
     }
-    const auto& [base, entry] = *std::prev(after);
-    if (address - base > entry.size) {
-        return std::nullopt;
+    return Region{found->first, found->second.size, found->second.kind, std::move(resource)};
+}
+
+bool AddressMap::hold(CUdeviceptr address, std::uint64_t bytes, Holds& holds) const {
+    std::unique_lock guard(lock_);
+    const auto* const found = entry_at(address);
+    if (found == nullptr || bytes > found->second.size - (address - found->first)) {
+        return false;
     }
-    Region region{base, entry.size, entry.kind, entry.kept ? entry.kept : entry.known.lock()};
-    return region.resource ? std::optional(std::move(region)) : std::nullopt;
+    auto resource = found->second.resource();
+    guard.unlock();
+    if (!resource) {
+        return false;
+    }
+    holds.add(std::move(resource));
+    return true;
 }
 
 AddressMap::Entries::node_type AddressMap::extract(Entries::iterator entry) noexcept {

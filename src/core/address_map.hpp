@@ -31,10 +31,13 @@ public:
     };
 
     /// The map keeps an allocation alive, and any other kind only known. `owner` is just a label.
-    void insert(const Region& region, const void* owner);
+    void insert(Region region, const void* owner);
 
     /// The region that holds `address`, or else ends there.
     std::optional<Region> find(CUdeviceptr address) const;
+
+    /// Holds the region that covers the range, and returns whether there is one.
+    bool hold(CUdeviceptr address, std::uint64_t bytes, Holds& holds) const;
 
     /// Takes out the allocation that starts at `address`. Null if there is none.
     std::shared_ptr<const Resource> take_allocation(CUdeviceptr address);
@@ -54,6 +57,8 @@ private:
         const void* owner;
         std::shared_ptr<const Resource> kept;
         std::weak_ptr<const Resource> known;
+
+        std::shared_ptr<const Resource> resource() const { return kept ? kept : known.lock(); }
     };
 
     struct Freed {
@@ -63,6 +68,7 @@ private:
 
     using Entries = std::map<CUdeviceptr, Entry>;
 
+    const Entries::value_type* entry_at(CUdeviceptr address) const noexcept;
     Entries::node_type extract(Entries::iterator entry) noexcept;
 
     mutable SpinLock lock_;

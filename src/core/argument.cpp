@@ -5,14 +5,10 @@
 namespace gx::core {
 
 std::string Admission::admit_address(std::uint64_t address, std::uint64_t bytes) {
-    if (addresses_ == Addresses::checked) {
+    if (is_checked()) {
         return admit_range(device_, address, bytes, holds_);
     }
-    if (addresses_ == Addresses::held) {
-        if (auto region = device_.addresses().find(address)) {
-            holds_.add(std::move(region->resource));
-        }
-    }
+    admit_own(address, 0);
     return "";
 }
 

@@ -33,6 +33,11 @@ public:
     Admission(Device& device, Addresses addresses, Values::Resolver resolve = nullptr) noexcept
         : device_(device), addresses_(addresses), resolve_(resolve) {}
 
+    /// The quick case of admit_address: whether it needs no check, or lies in gx's own memory.
+    bool admit_own(std::uint64_t address, std::uint64_t bytes) {
+        return addresses_ == Addresses::trusted || device_.addresses().hold(address, bytes, holds_);
+    }
+
     std::string admit_address(std::uint64_t address, std::uint64_t bytes) override;
     std::string admit_handle(std::uint64_t handle, const reflect::Type& type,
                              std::byte* to) override;

@@ -43,7 +43,46 @@ std::uint64_t block_size_of(const reflect::Signature& signature) {
     return size;
 }
 
+bool is_simple_number(const gx_value& value, const reflect::Type& type, std::uint64_t& word) {
+    return type.kind == reflect::Kind::number &&
+           transfer::convert_number(type.number, &word, static_cast<reflect::Number>(value.type),
+                                    transfer::bytes_of(value));
+}
+
+bool is_simple_buffer(const gx_value& value, const reflect::Type& type, Admission& admission) {
+    constexpr std::uint64_t beyond_any_memory = std::uint64_t{1} << 48;
+    const reflect::Type* const element =
+        type.kind == reflect::Kind::pointer ? type.element : nullptr;
+    return element != nullptr && static_cast<gx_type>(element->number) == value.type &&
+           value.count < beyond_any_memory && (value.bits & (element->size - 1)) == 0 &&
+           admission.admit_own(value.bits, value.count * element->size);
+}
+
 } // namespace
+
+bool SimpleArguments::admit(const Kernel& kernel, std::span<const gx_value> values,
+                            Admission& admission) {
+    const std::vector<reflect::Member>& parameters = kernel.signature().parameters;
+    if (values.size() != parameters.size() || values.size() > capacity) {
+        return false;
+    }
+    for (std::size_t index = 0; index < values.size(); ++index) {
+        const gx_value& value = values[index];
+        const reflect::Type& type = *parameters[index].type;
+        words_[index] = value.bits;
+        pointers_[index] = &words_[index];
+        const bool has_numbers = value.type != GX_TYPE_UNKNOWN && value.type <= GX_TYPE_FLOAT64 &&
+                                 value.flags <= GX_VALUE_READ_ONLY && value.reserved == 0;
+        const bool is_simple =
+            has_numbers &&
+            ((value.kind == GX_VALUE_PLAIN && is_simple_number(value, type, words_[index])) ||
+             (value.kind == GX_VALUE_DEVICE && is_simple_buffer(value, type, admission)));
+        if (!is_simple) {
+            return false;
+        }
+    }
+    return true;
+}
 
 void admit_parameters(const Kernel& kernel, std::span<void*> parameters, Admission& admission) {
     const reflect::Signature& signature = kernel.signature();

@@ -9,6 +9,21 @@ namespace gx::core {
 /// Checks the count of a plain `void**` array, and admits each pointer in it.
 void admit_parameters(const Kernel& kernel, std::span<void*> parameters, Admission& admission);
 
+/// The usual launch, of numbers and buffers of numbers, at a fraction of the packer's cost.
+class SimpleArguments {
+public:
+    /// Returns false for anything else, and for anything wrong: the packer then words the error.
+    bool admit(const Kernel& kernel, std::span<const gx_value> values, Admission& admission);
+
+    void** parameters() noexcept { return pointers_.data(); }
+
+private:
+    static constexpr std::size_t capacity = 32;
+
+    std::array<std::uint64_t, capacity> words_;
+    std::array<void*, capacity> pointers_;
+};
+
 /// Typed values, checked and laid out as the driver's `void**` array.
 class PackedArguments {
 public:

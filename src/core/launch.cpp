@@ -19,6 +19,9 @@ void Launch::queue(std::span<void*> parameters) {
 
 void Launch::queue(Values values) {
     Admission admission = make_admission(values.resolve);
+    if (SimpleArguments simple; simple.admit(*kernel_, values.items, admission)) [[likely]] {
+        return submit(simple.parameters(), admission);
+    }
     PackedArguments arguments(*kernel_, values.items, admission, false);
     submit(arguments.parameters(), admission);
 }

@@ -10,6 +10,7 @@ Allocator::Allocator(std::shared_ptr<Device> device)
 }
 
 Allocator::~Allocator() {
+    give_back_spares(*queue_);
     device_->queues().adopt_work_of(*queue_);
 }
 
@@ -17,7 +18,10 @@ CUdeviceptr Allocator::allocate(std::uint64_t bytes) {
     if (bytes == 0) {
         return 0;
     }
-    CUdeviceptr address = 0;
+    CUdeviceptr address = queue_->spare_blocks().take(bytes);
+    if (address != 0) {
+        return address;
+    }
     CUresult result = CUDA_ERROR_OUT_OF_MEMORY;
     if (bytes <= device_->info().total_bytes) {
         result = try_allocate(address, bytes);
@@ -51,14 +55,17 @@ CUresult Allocator::try_allocate(CUdeviceptr& address, std::uint64_t bytes) {
         return api.MemAlloc(&address, bytes);
     }
     // With no gap, a pointer to freed memory could pass for one past the end of its neighbour.
-    const std::uint64_t gap = api.packs_allocations && bytes % 256 == 0 ? 1 : 0;
+    const std::uint64_t gap = !api.checks_accesses && bytes % 256 == 0 ? 1 : 0;
     return api.MemAllocFromPoolAsync(&address, bytes + gap, device_->pool(), submission.stream());
 }
 
 void Allocator::release_unused() {
     janitor().drain();
     if (device_->pool() != nullptr) {
-        device_->queues().for_each([](Queue& queue) { queue.synchronize(); });
+        device_->queues().for_each([this](Queue& queue) {
+            give_back_spares(queue);
+            queue.synchronize();
+        });
         device_->reclaimer().synchronize();
         const driver::Current current(device_->driver());
         device_->driver().check(device_->api().MemPoolTrimTo(device_->pool(), 0),
@@ -66,20 +73,23 @@ void Allocator::release_unused() {
     }
 }
 
-void Allocator::free(CUdeviceptr address) noexcept {
-    if (address == 0 || (device_->pool() != nullptr && attempt([&] { free_in_order(address); }))) {
+void Allocator::free(CUdeviceptr address, std::uint64_t bytes) noexcept {
+    if (address == 0) {
         return;
     }
-    device_->for_each_user([](Queue& queue) { attempt([&] { queue.finish(); }); });
-    attempt([&] {
-        const driver::Current current(device_->driver());
-        device_->api().MemFree(address);
-    });
+    Queue* order = nullptr;
+    if (device_->pool() == nullptr || !attempt([&] { order = &queue_after_all_users(); })) {
+        return give_back_now(address);
+    }
+    if (order == queue_.get() && !device_->api().checks_accesses) {
+        address = queue_->spare_blocks().keep(address, bytes);
+    }
+    if (address != 0) {
+        give_back(address, *order);
+    }
 }
 
-void Allocator::free_in_order(CUdeviceptr address) {
-    const driver::Current current(device_->driver());
-
+Queue& Allocator::queue_after_all_users() {
     // Making the default stream wait for the others would hold up plain calls, so a spare one does.
     Queue& reclaimer = device_->reclaimer();
     bool is_shared = false;
@@ -89,11 +99,36 @@ void Allocator::free_in_order(CUdeviceptr address) {
             is_shared = true;
         }
     });
-    if (is_shared) {
-        reclaimer.wait_for(*queue_);
+    if (!is_shared) {
+        return *queue_;
     }
-    const Queue& queue = is_shared ? reclaimer : *queue_;
-    device_->driver().check(device_->api().MemFreeAsync(address, queue.native()), "free memory");
+    reclaimer.wait_for(*queue_);
+    return reclaimer;
+}
+
+void Allocator::give_back(CUdeviceptr address, const Queue& order) noexcept {
+    CUresult result = CUDA_ERROR_UNKNOWN;
+    attempt([&] {
+        const driver::Current current(device_->driver());
+        result = device_->api().MemFreeAsync(address, order.native());
+    });
+    if (result != CUDA_SUCCESS) {
+        give_back_now(address);
+    }
+}
+
+void Allocator::give_back_now(CUdeviceptr address) noexcept {
+    device_->for_each_user([](Queue& queue) { attempt([&] { queue.finish(); }); });
+    attempt([&] {
+        const driver::Current current(device_->driver());
+        device_->api().MemFree(address);
+    });
+}
+
+void Allocator::give_back_spares(Queue& queue) noexcept {
+    while (const CUdeviceptr address = queue.spare_blocks().take_any()) {
+        give_back(address, queue);
+    }
 }
 
 } // namespace gx::core

@@ -17,14 +17,17 @@ public:
     const std::shared_ptr<Queue>& queue() const noexcept { return queue_; }
 
     CUdeviceptr allocate(std::uint64_t bytes);
-    void free(CUdeviceptr address) noexcept;
+    void free(CUdeviceptr address, std::uint64_t bytes) noexcept;
 
     /// Gives all that is no longer in use back to the system.
     void release_unused();
 
 private:
     CUresult try_allocate(CUdeviceptr& address, std::uint64_t bytes);
-    void free_in_order(CUdeviceptr address);
+    Queue& queue_after_all_users();
+    void give_back(CUdeviceptr address, const Queue& order) noexcept;
+    void give_back_now(CUdeviceptr address) noexcept;
+    void give_back_spares(Queue& queue) noexcept;
 
     std::shared_ptr<Device> device_;
     std::shared_ptr<Queue> queue_;
@@ -36,7 +39,7 @@ public:
     Memory(std::shared_ptr<Allocator> allocator, std::uint64_t bytes)
         : allocator_(std::move(allocator)), address_(allocator_->allocate(bytes)), size_(bytes) {}
 
-    ~Memory() override { allocator_->free(address_); }
+    ~Memory() override { allocator_->free(address_, size_); }
 
     CUdeviceptr address() const noexcept { return address_; }
     std::uint64_t size() const noexcept { return size_; }

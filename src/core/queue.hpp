@@ -2,6 +2,7 @@
 
 #include "base/function_ref.hpp"
 #include "base/spin_lock.hpp"
+#include "core/spare_blocks.hpp"
 #include "driver/owned.hpp"
 
 #include <atomic>
@@ -21,6 +22,7 @@ public:
     const driver::PrimaryContext& context() const noexcept { return context_; }
     CUstream native() const noexcept { return native_; }
     const Queue* leader() const noexcept { return leader_.get(); }
+    SpareBlocks& spare_blocks() noexcept { return spare_blocks_; }
 
     /// Gives the stream out. From now on, others may add work that gx does not see.
     CUstream expose();
@@ -52,6 +54,7 @@ private:
     std::atomic<std::uint64_t> settled_ = 0;
     std::atomic<std::uint64_t> leader_seen_ = 0;
     std::atomic<bool> is_exposed_ = false;
+    SpareBlocks spare_blocks_;
 };
 
 /// The scope in which work is added to a queue, with its context current.

@@ -15,6 +15,7 @@ const driver::Api& api() {
         }
         made.family = "cpu";
         made.origin = "built in";
+        made.checks_accesses = true;
         made.recovers_from_faults = true;
         return made;
     }();

@@ -138,8 +138,8 @@ struct Api {
     /// Whether modules may be cubins and fatbins, and child launches need libcudadevrt.
     bool runs_machine_code = false;
 
-    /// Whether one pooled allocation may start at the very end of another.
-    bool packs_allocations = false;
+    /// Whether each access is checked against its allocation, which padding or reuse would hide.
+    bool checks_accesses = false;
 
     /// Whether releasing the primary context clears a kernel fault.
     bool recovers_from_faults = false;

@@ -19,7 +19,6 @@ public:
         api_.family = "cuda";
         api_.origin = file_.c_str();
         api_.runs_machine_code = true;
-        api_.packs_allocations = true;
     }
 
     const Api& api() const { return api_; }

@@ -120,6 +120,9 @@ std::size_t size_of(Number number) {
 }
 
 bool convert_number(Number to_type, void* to, Number from_type, const void* from) {
+    if (to_type == from_type && size_of(to_type) == sizeof(std::uint32_t)) [[likely]] {
+        return store_as(to, load_as<std::uint32_t>(from));
+    }
     if (to_type == from_type && to_type != Number::boolean) {
         std::memcpy(to, from, size_of(to_type));
         return true;
