@@ -24,7 +24,7 @@ constexpr NamedBuiltin library_builtins[] = {
     {"__assertfail", fail_assertion},
     {"__cxa_pure_virtual", call_pure_virtual},
     {"malloc", [](BuiltinCall& call) { return allocate_on_heap(call, call.argument(0)); }},
-    {"__nv_aligned_device_malloc_impl",
+    {"__cuda_syscall_aligned_malloc",
      [](BuiltinCall& call) { return allocate_on_heap(call, call.argument(0), call.argument(1)); }},
     {"free",
      [](BuiltinCall& call) {

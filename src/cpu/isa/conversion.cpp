@@ -51,17 +51,29 @@ struct RoundToWhole {
     }
 };
 
+float narrow_and_flush(double value) {
+    // Doubled, it rounds to 24 bits even where the result itself has fewer.
+    const bool is_tiny =
+        std::fabs(static_cast<float>(2 * value)) < 2 * std::numeric_limits<float>::min();
+    return static_cast<float>(is_tiny ? std::copysign(0.0, value) : value);
+}
+
 bool is_number(double value) {
     return value == value;
 }
 
-u16 double_to_half(double value, u32 mode) {
+template <class T>
+u16 to_half_of(T value, u32 mode) {
+    if (sizeof(T) == 8 && value != value) {
+        const u64 bits = to_word(value);
+        return static_cast<u16>((bits >> 48 & 0x8000) | 0x7E00 | (bits >> 42 & 0x1FF));
+    }
     const auto rounding = static_cast<Rounding>(mode);
     const Float16 nearest = Float16::from(value);
     if (rounding == Rounding::nearest || value != value) {
         return nearest.bits;
     }
-    const double error = std::fabs(nearest.value()) - std::fabs(value);
+    const double error = std::fabs(nearest.value()) - std::fabs(double{value});
     if (rounding == (std::signbit(value) ? Rounding::down : Rounding::up)) {
         return error < 0 ? nearest.bits + 1 : nearest.bits;
     }
@@ -77,10 +89,9 @@ Slot round_to_whole(Emitter& e, Slot value, Rounding rounding) {
 }
 
 Slot to_half(Emitter& e, Slot value, Rounding rounding) {
-    if (!value.wide) {
-        value = e.apply(vectorised<cast<float, double>>(), {value});
-    }
-    return e.apply(scalar<double_to_half>(), {value, e.constant(static_cast<u8>(rounding))});
+    const Lanewise convert =
+        value.wide ? scalar<to_half_of<double>>() : scalar<to_half_of<float>>();
+    return e.apply(convert, {value, e.constant(static_cast<u8>(rounding))});
 }
 
 /// Clamps an extended integer of type `from` to what `bits` bits can hold.
@@ -166,7 +177,7 @@ Slot between_floats(Decoder& d, Type to, Type from) {
     const bool flushes = (to == Type::f32 || from == Type::f32) && d.accept("ftz");
     const Rounding rounding =
         ptx::size_of(to) < ptx::size_of(from) ? take_rounding(d) : Rounding::nearest;
-    Slot value = read_float(d, from, flushes);
+    Slot value = read_float(d, from, flushes && to != Type::f16);
     if (const std::optional<u32> whole = to == from ? accept_whole_rounding(d) : std::nullopt) {
         value = round_to_whole(d, value, static_cast<Rounding>(*whole));
     }
@@ -175,8 +186,9 @@ Slot between_floats(Decoder& d, Type to, Type from) {
         return to_half(d, value, rounding);
     }
     if (value.wide && to == Type::f32) {
-        value = apply_rounded(d, rounding, vectorised<cast<double, float>>(), {value});
-        return flushes ? flush_subnormal(d, value) : value;
+        return apply_rounded(
+            d, rounding, flushes ? scalar<narrow_and_flush>() : vectorised<cast<double, float>>(),
+            {value});
     }
     return !value.wide && to == Type::f64 ? d.apply(vectorised<cast<float, double>>(), {value})
                                           : value;

@@ -162,25 +162,48 @@ struct IsOfClass {
     }
 };
 
-template <auto function, class... Floats>
-float flushing(Floats... inputs) {
-    return flushed(function(flushed(inputs)...));
-}
-
-template <auto function, class... Floats>
-Lanewise flushing_form(float (* /*signature*/)(Floats...)) {
-    return vectorised<flushing<function, Floats...>>();
-}
-
+/// Twice the result, for the operations that can round up to the least normal number from below.
 template <auto function>
+float doubled(float a, float b, float c = 0) {
+    if constexpr (std::is_invocable_v<decltype(function), float, float, float>) {
+        return function(2 * a, b, 2 * c);
+    } else {
+        return function(2 * a, b);
+    }
+}
+
+template <auto function, bool can_underflow, class... Floats>
+float flushing(Floats... inputs) {
+    const float result = function(flushed(inputs)...);
+    if constexpr (can_underflow) {
+        // The hardware rounds to 24 bits first, and only then asks whether the result is tiny.
+        constexpr float least = std::numeric_limits<float>::min();
+        const bool was_tiny = (std::fabs(result) == least) &
+                              (std::fabs(doubled<function>(flushed(inputs)...)) < 2 * least);
+        return was_tiny ? std::copysign(0.0F, result) : flushed(result);
+    } else {
+        return flushed(result);
+    }
+}
+
+template <auto function, bool can_underflow, class... Floats>
+Lanewise flushing_form(float (* /*signature*/)(Floats...)) {
+    return vectorised<flushing<function, can_underflow, Floats...>>();
+}
+
+template <auto function, bool can_underflow = false>
 Lanewise single_form(Decoder& d) {
-    return d.accept("ftz") ? flushing_form<function>(function) : vectorised<function>();
+    return d.accept("ftz") ? flushing_form<function, can_underflow>(function)
+                           : vectorised<function>();
 }
 
 template <class Operation>
 Lanewise form_of(Decoder& d, Type type) {
+    constexpr bool can_underflow = std::is_same_v<Operation, Multiply> ||
+                                   std::is_same_v<Operation, Divide> ||
+                                   std::is_same_v<Operation, FusedMultiplyAdd>;
     return type == Type::f64 ? vectorised<&Operation::template of<double>>()
-                             : single_form<&Operation::template of<float>>(d);
+                             : single_form<&Operation::template of<float>, can_underflow>(d);
 }
 
 Type take_float_type(Decoder& d) {
@@ -237,7 +260,7 @@ template <auto function>
 void decode_transcendental(Decoder& d) {
     d.expect({"approx"});
     finish(d, d.take_type({Type::f32}),
-           d.accept("ftz") ? scalar<flushing<function, float>>() : scalar<function>(), 1);
+           d.accept("ftz") ? scalar<flushing<function, false, float>>() : scalar<function>(), 1);
 }
 
 void decode_copysign(Decoder& d) {
@@ -262,7 +285,7 @@ void set_rounding(Warp& /*warp*/, const Op& op) {
 }
 
 float flush(float value) {
-    return flushed(value);
+    return canonical(flushed(value));
 }
 
 template <bool flushes>

@@ -19,7 +19,10 @@ u32 compute(u32 a, u32 b, u32 c, u32 options) {
             return half_value(tidy(static_cast<u16>(word >> shift)));
         };
         const double exact = formula(value(a), value(b), value(c));
-        return tidy(Float16::from((options & saturates) != 0 ? saturated(exact) : exact).bits);
+        // Below this, a number stays subnormal when it is rounded to 11 bits.
+        const bool is_tiny = (options & flushes) != 0 && std::fabs(exact) < 0x1.ffep-15;
+        const double kept = is_tiny ? std::copysign(0.0, exact) : exact;
+        return Float16::from((options & saturates) != 0 ? saturated(kept) : kept).bits;
     };
     return (options & is_pair) != 0 ? part(16) << 16 | part(0) : part(0);
 }

@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <cstring>
 
-// Each step is a loop over all lanes, so that it is vectorised.
+// Each step is a loop over all lanes, so that it is vectorised. The fixed-point positions, the
+// weights and the roundings are those measured on an H100.
 
 namespace gx::cpu {
 namespace {
@@ -14,34 +15,44 @@ namespace sampler {
 template <class T>
 using PerLane = std::array<T, warp_size>;
 
-/// Positions are fixed-point numbers with this many parts to a texel.
+/// Positions and weights are fixed-point numbers with this many parts.
 constexpr s32 one = 256;
 
-/// The two texels on either side of each lane's position along an axis.
+constexpr s32 border = -1;
+
+/// The texels on either side of each lane's position along an axis.
 struct Axis {
-    std::array<PerLane<s32>, 2> index; ///< -1 for the border.
+    std::array<PerLane<s32>, 2> index;
     PerLane<s32> fraction;
 };
 
-void to_fixed_point(const Texture& texture, CUaddress_mode mode, u32 size, bool between,
-                    const u32* coordinates, PerLane<s32>& position) {
-    const bool repeats = mode == CU_TR_ADDRESS_MODE_WRAP || mode == CU_TR_ADDRESS_MODE_MIRROR;
-    const float scale = texture.normalised_coordinates ? static_cast<float>(size) : 1;
+using Axes = std::array<Axis, 3>;
+
+/// With `between`, position 0 is the first texel's centre rather than its edge.
+void to_fixed_point(const Texture& texture, bool repeats, u32 size, bool between,
+                    const u32* coordinates, PerLane<s32>& positions) {
+    // A normalised coordinate keeps only so many bits, which are more for a large texture.
+    const int kept_bits = size <= 8192 ? 21 : size <= 65536 ? 22 : 23;
+    const auto steps = static_cast<float>(1 << (texture.normalised_coordinates ? kept_bits : 9));
+    const double scale = (texture.normalised_coordinates ? size : 1.0) * one / steps;
+    const float period = repeats ? 2 * steps : 0;
+    const float limit = texture.normalised_coordinates ? 4 * steps : 0x1p30F;
+    const double bias = between ? 0.5 - one / 2.0 : 0;
     for (u32 lane = 0; lane < warp_size; ++lane) {
-        const float given = from_word<float>(coordinates[lane]);
-        const float reduced = given - 2 * std::floor(given / 2);
-        const float x = (repeats ? reduced : given) * scale;
-        const float bounded = x != x ? 0 : std::min(std::max(x, -4.0F), 0x1p22F);
-        const auto doubled = static_cast<s32>(std::floor(bounded * one));
-        const auto rounded = static_cast<s32>(std::floor(bounded * one + 0.5F));
-        position[lane] = between ? rounded - one / 2 : doubled;
+        const float given = flushed(from_word<float>(coordinates[lane]));
+        const float counted = std::floor(given * steps);
+        const float huge = counted < 0x1p100F ? counted : 0x1p100F;
+        const float finite = given != given ? 0 : std::max(huge, -0x1p100F);
+        const float reduced = finite - period * std::floor(finite * (0.5F / steps));
+        const double position = std::min(std::max(reduced, -limit), limit) * scale + bias;
+        positions[lane] = static_cast<s32>(std::floor(position));
     }
 }
 
 void apply_address_mode(CUaddress_mode mode, s32 size, PerLane<s32>& indices) {
     if (mode == CU_TR_ADDRESS_MODE_BORDER) {
         for (s32& index : indices) {
-            index = static_cast<u32>(index) < static_cast<u32>(size) ? index : -1;
+            index = static_cast<u32>(index) < static_cast<u32>(size) ? index : border;
         }
         return;
     }
@@ -63,154 +74,219 @@ CUaddress_mode address_mode_of(const Texture& texture, Lookup lookup, u32 axis) 
     if (texture.is_linear_memory) {
         return CU_TR_ADDRESS_MODE_BORDER;
     }
-    if (axis >= lookup.dimensions) {
-        return CU_TR_ADDRESS_MODE_CLAMP;
-    }
     const bool can_repeat = texture.normalised_coordinates && !lookup.by_index;
     return can_repeat || mode == CU_TR_ADDRESS_MODE_BORDER ? mode : CU_TR_ADDRESS_MODE_CLAMP;
 }
 
 void locate_on_axis(const Texture& texture, Lookup lookup, u32 axis, bool between,
                     const u32* coordinates, Axis& result) {
-    const CUaddress_mode mode = address_mode_of(texture, lookup, axis);
-    const u32 size = texture.image.size[axis];
-    if (lookup.by_index || axis >= lookup.dimensions) {
+    const auto size = static_cast<s32>(texture.image.size[axis]);
+    if (axis >= lookup.dimensions) {
         for (u32 lane = 0; lane < warp_size; ++lane) {
-            const u32 given = coordinates[lane];
             result.index[0][lane] =
-                static_cast<s32>(axis < lookup.dimensions ? given : given & 0xFFFF);
+                std::min(static_cast<s32>(coordinates[lane] & 0xFFFF), size - 1);
+            result.fraction[lane] = 0;
         }
-    } else {
-        PerLane<s32> position;
-        to_fixed_point(texture, mode, size, between, coordinates, position);
-        for (u32 lane = 0; lane < warp_size; ++lane) {
-            result.index[0][lane] = position[lane] >> 8;
-            result.index[1][lane] = (position[lane] >> 8) + 1;
-            result.fraction[lane] = position[lane] & (one - 1);
-        }
-        apply_address_mode(mode, static_cast<s32>(size), result.index[1]);
+        return;
     }
-    apply_address_mode(mode, static_cast<s32>(size), result.index[0]);
+    const CUaddress_mode mode = address_mode_of(texture, lookup, axis);
+    if (lookup.by_index) {
+        std::copy_n(coordinates, warp_size, result.index[0].begin());
+    } else {
+        const bool repeats = mode == CU_TR_ADDRESS_MODE_WRAP || mode == CU_TR_ADDRESS_MODE_MIRROR;
+        const bool clamps = mode == CU_TR_ADDRESS_MODE_CLAMP;
+        PerLane<s32> positions;
+        to_fixed_point(texture, repeats, texture.image.size[axis], between, coordinates, positions);
+        for (u32 lane = 0; lane < warp_size; ++lane) {
+            result.index[0][lane] = positions[lane] >> 8;
+            result.index[1][lane] = (positions[lane] >> 8) + 1;
+            const bool is_clamped =
+                clamps & (static_cast<u32>(result.index[0][lane]) >= static_cast<u32>(size - 1));
+            result.fraction[lane] = is_clamped ? 0 : positions[lane] & (one - 1);
+        }
+        apply_address_mode(mode, size, result.index[1]);
+    }
+    apply_address_mode(mode, size, result.index[0]);
 }
 
 /// One texel for each lane.
 struct Corner {
-    PerLane<u64> offset;
+    /// Bit n of `sides` chooses the texel along axis n.
+    Corner(const Image& image, const Axes& axes, u32 sides) {
+        const PerLane<s32>& x = axes[0].index[sides & 1];
+        const PerLane<s32>& y = axes[1].index[sides >> 1 & 1];
+        const PerLane<s32>& z = axes[2].index[sides >> 2 & 1];
+        const u32 height = image.size[1];
+        const auto pitch = static_cast<u32>(image.place.row_pitch / image.texel_size());
+        for (u32 lane = 0; lane < warp_size; ++lane) {
+            outside[lane] = x[lane] | y[lane] | z[lane];
+            const u32 row = static_cast<u32>(z[lane]) * height + static_cast<u32>(y[lane]);
+            texel[lane] = outside[lane] < 0 ? 0 : row * pitch + static_cast<u32>(x[lane]);
+        }
+    }
+
+    PerLane<u32> texel;
     PerLane<s32> outside; ///< Negative for the border.
 };
 
-/// Bit n of `sides` chooses the texel along axis n.
-void locate_corner(const Image& image, const std::array<Axis, 3>& axes, u32 sides, Corner& corner) {
-    const PerLane<s32>& x = axes[0].index[sides & 1];
-    const PerLane<s32>& y = axes[1].index[sides >> 1 & 1];
-    const PerLane<s32>& z = axes[2].index[sides >> 2 & 1];
-    const u32 texel_size = image.texel_size();
-    const auto pitch = static_cast<u32>(image.place.row_pitch);
-    for (u32 lane = 0; lane < warp_size; ++lane) {
-        corner.outside[lane] = x[lane] | y[lane] | z[lane];
-        const auto inside = static_cast<u32>(~(corner.outside[lane] >> 31));
-        const u32 row =
-            (static_cast<u32>(z[lane]) * image.size[1] + static_cast<u32>(y[lane])) & inside;
-        corner.offset[lane] = u64{row} * pitch + (static_cast<u32>(x[lane]) * texel_size & inside);
-    }
-}
-
-template <class T>
-void fetch_raw(const std::byte* base, const Corner& corner, PerLane<u32>& values) {
-    for (u32 lane = 0; lane < warp_size; ++lane) {
-        T value;
-        std::memcpy(&value, base + corner.offset[lane], sizeof value);
-        values[lane] = to_word(value);
-    }
-}
-
-template <class T>
-void fetch_integers(const Texture& texture, const std::byte* base, const Corner& corner,
-                    PerLane<u32>& values) {
-    fetch_raw<T>(base, corner, values);
-    if (!texture.reads_integers) {
-        for (u32& value : values) {
-            const float scaled =
-                static_cast<float>(static_cast<s32>(value)) / std::numeric_limits<T>::max();
-            value = to_word(std::max(scaled, -1.0F));
-        }
-    }
-}
-
+/// One channel as it is stored, extended to 32 bits. Halves are stored as u16.
+template <class Stored>
 void fetch(const Texture& texture, const Corner& corner, u32 channel, PerLane<u32>& values) {
-    const Image& image = texture.image;
-    const std::byte* const base = image.place.row(0, 0) + std::size_t{channel} * image.channel_size;
-    switch (image.format) {
-    case CU_AD_FORMAT_UNSIGNED_INT8: fetch_integers<u8>(texture, base, corner, values); break;
-    case CU_AD_FORMAT_SIGNED_INT8: fetch_integers<s8>(texture, base, corner, values); break;
-    case CU_AD_FORMAT_UNSIGNED_INT16: fetch_integers<u16>(texture, base, corner, values); break;
-    case CU_AD_FORMAT_SIGNED_INT16: fetch_integers<s16>(texture, base, corner, values); break;
-    case CU_AD_FORMAT_HALF:
-        fetch_raw<u16>(base, corner, values);
-        for (u32& value : values) {
-            value = to_word(half_value(static_cast<u16>(value)));
-        }
-        break;
-    default: fetch_raw<u32>(base, corner, values);
-    }
-    const u32 border = texture.border[channel];
+    const auto* const first =
+        reinterpret_cast<const Stored*>(texture.image.place.address) + channel;
+    const std::size_t channels = texture.image.channels;
     for (u32 lane = 0; lane < warp_size; ++lane) {
-        values[lane] = corner.outside[lane] < 0 ? border : values[lane];
+        values[lane] = to_word(first[corner.texel[lane] * channels]);
+    }
+    const u32 colour = texture.border[channel];
+    for (u32 lane = 0; lane < warp_size; ++lane) {
+        values[lane] = corner.outside[lane] < 0 ? colour : values[lane];
     }
 }
 
-void filter(const Texture& texture, u32 dimensions, const std::array<Axis, 3>& axes,
-            Texels& texels) {
-    std::array<PerLane<float>, 4> sums{};
-    for (u32 sides = 0; sides < 1U << dimensions; ++sides) {
-        PerLane<float> weights;
-        weights.fill(1);
-        for (u32 axis = 0; axis < dimensions; ++axis) {
-            for (u32 lane = 0; lane < warp_size; ++lane) {
-                const s32 fraction = axes[axis].fraction[lane];
-                weights[lane] *=
-                    static_cast<float>((sides >> axis & 1) != 0 ? fraction : one - fraction) / one;
-            }
+// Each kind of channel says what it is as a number, what a read of one texel gives, and what a
+// weighted sum of numbers gives.
+
+struct Singles {
+    using Stored = u32;
+
+    static float number(u32 stored) { return flushed(from_word<float>(stored)); }
+    static u32 alone(u32 stored) { return stored; }
+    static u32 blended(float sum) { return to_word(canonical(flushed(sum))); }
+};
+
+struct Halves {
+    using Stored = u16;
+
+    static float number(u32 stored) { return half_value(static_cast<u16>(stored)); }
+    static u32 alone(u32 stored) { return to_word(number(stored)); }
+
+    static u32 blended(float sum) {
+        constexpr u32 extra_bits = 0x1FFF;
+        return sum != sum ? to_word(canonical(sum)) : (to_word(sum) + 0x1000) & ~extra_bits;
+    }
+};
+
+template <class T>
+struct Normalised {
+    using Stored = T;
+
+    static float number(u32 stored) { return static_cast<float>(static_cast<s32>(stored)); }
+
+    static u32 alone(u32 stored) {
+        return to_word(std::max(number(stored) / std::numeric_limits<T>::max(), -1.0F));
+    }
+
+    /// The result has 16 bits, whatever the texels have.
+    static u32 blended(float sum) {
+        const auto total = static_cast<s32>(sum * one);
+        s32 result = (total + one / 2) >> 8;
+        if constexpr (std::is_same_v<T, u8>) {
+            result += total;
+        } else if constexpr (std::is_same_v<T, s8>) {
+            result = total + ((total + 64 + (total >> 12) * 16) >> 7);
         }
-        Corner corner;
-        locate_corner(texture.image, axes, sides, corner);
+        using Wide = std::conditional_t<std::is_signed_v<T>, s16, u16>;
+        return Normalised<Wide>::alone(static_cast<u32>(result));
+    }
+};
+
+/// The weights of the four corners of one slice, which add up to exactly its share.
+void weigh_slice(const Axes& axes, bool is_far, std::array<PerLane<s32>, 4>& weights) {
+    const auto times = [](s32 a, s32 b) { return (a * b + one / 2) >> 8; };
+    for (u32 lane = 0; lane < warp_size; ++lane) {
+        const s32 share = is_far ? axes[2].fraction[lane] : one - axes[2].fraction[lane];
+        const s32 right = times(axes[0].fraction[lane], share);
+        const s32 left = share - right;
+        weights[0][lane] = times(left, one - axes[1].fraction[lane]);
+        weights[3][lane] = times(right, axes[1].fraction[lane]);
+        weights[1][lane] = right - weights[3][lane];
+        weights[2][lane] = left - weights[0][lane];
+    }
+}
+
+template <class Channel>
+void filter(const Texture& texture, u32 dimensions, const Axes& axes, Texels& texels) {
+    std::array<PerLane<float>, 4> sums;
+    for (u32 channel = 0; channel < texture.image.channels; ++channel) {
+        sums[channel].fill(-0.0F);
+    }
+    std::array<PerLane<s32>, 4> weights;
+    for (u32 sides = 0; sides < 1U << dimensions; ++sides) {
+        if (sides % 4 == 0) {
+            weigh_slice(axes, sides != 0, weights);
+        }
+        const Corner corner(texture.image, axes, sides);
         for (u32 channel = 0; channel < texture.image.channels; ++channel) {
             PerLane<u32> values;
-            fetch(texture, corner, channel, values);
+            fetch<typename Channel::Stored>(texture, corner, channel, values);
             for (u32 lane = 0; lane < warp_size; ++lane) {
-                sums[channel][lane] += weights[lane] * from_word<float>(values[lane]);
+                // A texel of no weight adds nothing, even if it is infinite.
+                const s32 weight = weights[sides % 4][lane];
+                const float sum = sums[channel][lane];
+                const float more =
+                    sum + static_cast<float>(weight) / one * Channel::number(values[lane]);
+                sums[channel][lane] = weight == 0 ? sum : more;
             }
         }
     }
     for (u32 channel = 0; channel < texture.image.channels; ++channel) {
-        texels[channel] = std::bit_cast<PerLane<u32>>(sums[channel]);
+        std::ranges::transform(sums[channel], texels[channel].begin(), Channel::blended);
     }
 }
 
-void sample_warp(const Texture& texture, Lookup lookup,
-                 const std::array<const u32*, 3>& coordinates, Texels& texels) {
-    const bool gathers = lookup.gathered_channel >= 0;
-    const bool filters = texture.filters && !lookup.by_index;
-    std::array<Axis, 3> axes;
-    for (u32 axis = 0; axis < axes.size(); ++axis) {
-        locate_on_axis(texture, lookup, axis, gathers || filters, coordinates[axis], axes[axis]);
+template <class Channel>
+void read_corner(const Texture& texture, const Corner& corner, u32 channel, bool gathers,
+                 PerLane<u32>& values) {
+    fetch<typename Channel::Stored>(texture, corner, channel, values);
+    if (texture.reads_integers) {
+        return;
     }
-    texels = {};
-    Corner corner;
-    if (gathers) {
+    if (gathers && sizeof(typename Channel::Stored) == 1) {
+        for (u32& value : values) {
+            value = Channel::blended(Channel::number(value));
+        }
+    } else {
+        std::ranges::transform(values, values.begin(), Channel::alone);
+    }
+}
+
+template <class Channel>
+void read_texels(const Texture& texture, Lookup lookup, const Axes& axes, Texels& texels) {
+    const Image& image = texture.image;
+    if (lookup.gathered_channel >= 0) {
         static constexpr u32 order[] = {0b10, 0b11, 0b01, 0b00};
         const auto channel = static_cast<u8>(lookup.gathered_channel);
-        for (u32 index = 0; index < texels.size() && channel < texture.image.channels; ++index) {
-            locate_corner(texture.image, axes, order[index], corner);
-            fetch(texture, corner, channel, texels[index]);
+        for (u32 index = 0; index < texels.size() && channel < image.channels; ++index) {
+            read_corner<Channel>(texture, Corner(image, axes, order[index]), channel, true,
+                                 texels[index]);
         }
-    } else if (filters) {
-        filter(texture, lookup.dimensions, axes, texels);
+    } else if (texture.filters && !lookup.by_index) {
+        filter<Channel>(texture, lookup.dimensions, axes, texels);
     } else {
-        locate_corner(texture.image, axes, 0, corner);
-        for (u32 channel = 0; channel < texture.image.channels; ++channel) {
-            fetch(texture, corner, channel, texels[channel]);
+        const Corner corner(image, axes, 0);
+        for (u32 channel = 0; channel < image.channels; ++channel) {
+            read_corner<Channel>(texture, corner, channel, false, texels[channel]);
         }
+    }
+}
+
+void locate(const Texture& texture, Lookup lookup, const std::array<const u32*, 3>& coordinates,
+            Axes& axes) {
+    const bool between = lookup.gathered_channel >= 0 || texture.filters;
+    for (u32 axis = 0; axis < axes.size(); ++axis) {
+        locate_on_axis(texture, lookup, axis, between, coordinates[axis], axes[axis]);
+    }
+}
+
+auto reader_for(CUarray_format format) {
+    switch (format) {
+    case CU_AD_FORMAT_UNSIGNED_INT8: return accelerated<read_texels<Normalised<u8>>>();
+    case CU_AD_FORMAT_SIGNED_INT8: return accelerated<read_texels<Normalised<s8>>>();
+    case CU_AD_FORMAT_UNSIGNED_INT16: return accelerated<read_texels<Normalised<u16>>>();
+    case CU_AD_FORMAT_SIGNED_INT16: return accelerated<read_texels<Normalised<s16>>>();
+    case CU_AD_FORMAT_HALF: return accelerated<read_texels<Halves>>();
+    default: return accelerated<read_texels<Singles>>();
     }
 }
 
@@ -219,7 +295,15 @@ void sample_warp(const Texture& texture, Lookup lookup,
 
 void sample(const Texture& texture, Lookup lookup, const std::array<const u32*, 3>& coordinates,
             Texels& texels) {
-    accelerated<sampler::sample_warp>()(texture, lookup, coordinates, texels);
+    // The hardware takes a row for an image one texel high, and samples it at y = 0. That shows
+    // only where the border lies above it.
+    if (lookup.dimensions == 1 && !lookup.layered &&
+        texture.address_modes[1] == CU_TR_ADDRESS_MODE_BORDER) {
+        lookup.dimensions = 2;
+    }
+    sampler::Axes axes;
+    accelerated<sampler::locate>()(texture, lookup, coordinates, axes);
+    sampler::reader_for(texture.image.format)(texture, lookup, axes, texels);
 }
 
 } // namespace gx::cpu

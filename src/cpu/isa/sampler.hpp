@@ -16,6 +16,7 @@ struct Lookup {
 using Texels = std::array<std::array<u32, warp_size>, 4>;
 
 /// Samples at each lane's x, y, and z or layer. Any bits are safe as coordinates.
+/// Channels that the texture lacks are left alone.
 void sample(const Texture& texture, Lookup lookup, const std::array<const u32*, 3>& coordinates,
             Texels& texels);
 

@@ -11,6 +11,9 @@ void sample_lanes(Warp& warp, const Op& op) {
     const auto lookup = std::bit_cast<Lookup>(static_cast<u32>(op.immediate));
     for_each_object<Texture>(warp, op, [&](const Texture& texture, Mask users) {
         Texels texels;
+        for (std::array<u32, warp_size>& channel : texels) {
+            channel.fill(0);
+        }
         sample(texture, lookup,
                {warp.lanes<u32>(op.in[1]), warp.lanes<u32>(op.in[2]), warp.lanes<u32>(op.in[3])},
                texels);

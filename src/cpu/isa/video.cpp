@@ -52,8 +52,10 @@ s64 act(const Form& form, s64 a, s64 b) {
 u32 deliver(const Form& form, s64 value, u32 part, u32 c) {
     const s64 all_ones = (s64{1} << form.bits) - 1;
     if (form.saturates) {
-        value = form.d_is_signed ? std::clamp(value, ~(all_ones / 2), all_ones / 2)
-                                 : std::clamp<s64>(value, 0, all_ones);
+        // The hardware lets a whole unsigned word wrap round at the top.
+        value = form.d_is_signed
+                    ? std::clamp(value, ~(all_ones / 2), all_ones / 2)
+                    : std::clamp<s64>(value, 0, form.bits == 32 ? INT64_MAX : all_ones);
     }
     const s64 other = field_of(c, 0, 32, form.d_is_signed);
     const auto mask = static_cast<u32>(all_ones << part * form.bits);
@@ -83,7 +85,7 @@ u32 on_parts(u32 a, u32 b, u32 c, u64 packed_form) {
 
 u32 on_words(s64 a, s64 b, u32 c, u64 packed_form) {
     const auto form = std::bit_cast<Form>(packed_form);
-    return deliver(form, act(form, a, b), *Lanes(form.parts), c);
+    return deliver(form, act(form, a, b), 0, c);
 }
 
 bool take_sign(Decoder& d) {
@@ -165,7 +167,7 @@ std::pair<u32, u32> selected_part(Decoder& d, const Operand& operand) {
     return {bits, digits_of(d, operand.component, bits, 32 / bits - 1) & 3};
 }
 
-Slot read_part(Decoder& d, Operand operand, bool is_signed) {
+Slot read_part(Decoder& d, const Operand& operand, bool is_signed) {
     const auto [bits, part] = selected_part(d, operand);
     const Slot word = d.read(without_selector(operand), Type::u64);
     return shift_right(d, is_signed ? Type::s64 : Type::u64,
@@ -173,18 +175,16 @@ Slot read_part(Decoder& d, Operand operand, bool is_signed) {
                        d.constant(64 - bits));
 }
 
+/// A selector on the destination is refused: with one, the hardware departs from the ISA.
 template <Action action>
 void decode_word(Decoder& d) {
     Form form = take_form(d, action);
-    const auto [bits, part] = selected_part(d, d.operand(0));
-    form.bits = static_cast<u8>(bits);
-    form.parts = static_cast<u8>(1 << part);
-    d.write(
-        without_selector(d.operand(0)), Type::b32,
-        d.apply(scalar<on_words>(), {read_part(d, d.operand(1), form.a_is_signed),
-                                     read_part(d, d.operand(2), form.b_is_signed),
-                                     d.operand_count() > 3 ? d.read(3, Type::b32) : d.constant(0),
-                                     d.constant(std::bit_cast<u64>(form), true)}));
+    form.bits = 32;
+    d.write(Type::b32, d.apply(scalar<on_words>(),
+                               {read_part(d, d.operand(1), form.a_is_signed),
+                                read_part(d, d.operand(2), form.b_is_signed),
+                                d.operand_count() > 3 ? d.read(3, Type::b32) : d.constant(0),
+                                d.constant(std::bit_cast<u64>(form), true)}));
 }
 
 constexpr Opcode opcodes[] = {

@@ -35,7 +35,7 @@ struct Array {
 struct Texture {
     Image image;
     std::array<CUaddress_mode, 3> address_modes{};
-    std::array<u32, 4> border{};
+    std::array<u32, 4> border{}; ///< As a texel of the image, with each channel extended.
     bool is_linear_memory = false;
     bool filters = false;
     bool normalised_coordinates = false;

@@ -49,6 +49,7 @@ constexpr u32 texture_height = 65536;
 constexpr u32 texture_pitch = (2 << 20) - texture_pitch_alignment;
 constexpr u32 texture_3d = 16384;
 constexpr u32 texture_layers = 2048;
+constexpr u64 texels = u64{1} << 32;
 constexpr u32 texture_linear_width = 1 << 28;
 
 } // namespace limits

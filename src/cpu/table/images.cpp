@@ -1,3 +1,4 @@
+#include "base/half.hpp"
 #include "cpu/runtime/image.hpp"
 #include "cpu/table/entry.hpp"
 
@@ -29,6 +30,8 @@ Image make_image(CUarray_format format, unsigned channels, const Box& size, cons
         refuse(CUDA_ERROR_INVALID_VALUE, "The size must be between (1, 1, 1) and ",
                to_text(largest), ".");
     }
+    require(size.width * size.height * size.depth <= limits::texels,
+            "An image on the CPU device has at most 2^32 texels.");
     Image image{.format = format, .channels = channels, .channel_size = channel_size_of(format)};
     image.size = {static_cast<u32>(size.width), static_cast<u32>(size.height),
                   static_cast<u32>(size.depth)};
@@ -101,7 +104,26 @@ Image image_of(const CUDA_RESOURCE_DESC& resource) {
     Image image = make_image(pitched.format, pitched.numChannels, {pitched.width, pitched.height},
                              {limits::texture_width, limits::texture_height, 1});
     image.place.row_pitch = pitched.pitchInBytes;
+    require(pitched.pitchInBytes / image.texel_size() * pitched.height <= limits::texels,
+            "An image on the CPU device has at most 2^32 texels, with its padding.");
     return over_memory(image, pitched.devPtr);
+}
+
+u32 as_stored(const Texture& texture, float colour) {
+    const CUarray_format format = texture.image.format;
+    if (texture.reads_integers || format == CU_AD_FORMAT_FLOAT) {
+        return std::bit_cast<u32>(colour);
+    }
+    if (format == CU_AD_FORMAT_HALF) {
+        const Float16 nearest = Float16::from(colour);
+        return nearest.bits - (std::fabs(nearest.value()) > std::fabs(colour) ? 1 : 0);
+    }
+    const bool is_signed =
+        format == CU_AD_FORMAT_SIGNED_INT8 || format == CU_AD_FORMAT_SIGNED_INT16;
+    const u32 highest = (1U << (8 * texture.image.channel_size - (is_signed ? 1 : 0))) - 1;
+    const float bounded =
+        std::isnan(colour) ? 0 : std::clamp(colour, is_signed ? -1.0F : 0.0F, 1.0F);
+    return static_cast<u32>(std::lrint(bounded * static_cast<float>(highest)));
 }
 
 void create_texture(CUtexObject* out, const CUDA_RESOURCE_DESC* resource,
@@ -120,7 +142,8 @@ void create_texture(CUtexObject* out, const CUDA_RESOURCE_DESC* resource,
     if (!texture->is_linear_memory) {
         texture->filters = sampling.filterMode == CU_TR_FILTER_MODE_LINEAR;
         texture->normalised_coordinates = (sampling.flags & CU_TRSF_NORMALIZED_COORDINATES) != 0;
-        texture->border = std::bit_cast<std::array<u32, 4>>(sampling.borderColor);
+        std::ranges::transform(sampling.borderColor, texture->border.begin(),
+                               [&](float colour) { return as_stored(*texture, colour); });
         std::ranges::copy(sampling.addressMode, texture->address_modes.begin());
     }
     require(!texture->filters || !texture->reads_integers,

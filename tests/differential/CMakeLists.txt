@@ -1,0 +1,15 @@
+add_library(gx_differential STATIC
+  answers.cpp
+  forms.cpp
+  images.cpp
+  instructions.cpp
+)
+target_link_libraries(gx_differential PUBLIC gx_test_device)
+if(NOT MSVC)
+  target_compile_options(gx_differential PRIVATE -O0)
+endif()
+
+add_executable(record_answers record.cpp)
+target_link_libraries(record_answers PRIVATE gx_differential)
+
+gx_add_test(differential SOURCES differential_test.cpp LINK gx_differential)
