@@ -1,0 +1,48 @@
+# shellcheck shell=bash
+# What the scripts share. Sourcing it moves to the repository's root.
+
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+# Where scripts/setup puts what it takes from conda-forge. gx and its build look there too.
+export GX_TOOLS=${XDG_DATA_HOME:-$HOME/.local/share}/gx
+export PATH=$PATH:$GX_TOOLS/lint/bin
+if [[ -x $GX_TOOLS/dotnet/lib/dotnet/dotnet ]]; then
+    export DOTNET_ROOT=$GX_TOOLS/dotnet/lib/dotnet
+    export PATH=$DOTNET_ROOT:$PATH
+fi
+export DOTNET_NOLOGO=1 DOTNET_CLI_TELEMETRY_OPTOUT=1
+
+say() {
+    printf '\n== %s\n' "$*"
+}
+
+# Shows a command's output only if it fails.
+quietly() {
+    local output
+    if ! output=$("$@" 2>&1); then
+        printf '%s\n' "$output"
+        return 1
+    fi
+}
+
+# configure FOLDER [cmake options]
+configure() {
+    local options=(-B "$1" "${@:2}")
+    if [[ ! -f $1/CMakeCache.txt ]]; then
+        options+=(-G Ninja)
+    fi
+    quietly cmake "${options[@]}"
+}
+
+# build FOLDER [targets]
+build() {
+    local folder=$1
+    shift
+    quietly cmake --build "$folder" --parallel "$(nproc)" ${1:+--target "$@"}
+}
+
+# build_dotnet PROJECT_OR_SOLUTION
+build_dotnet() {
+    quietly dotnet build "$1" --configuration Release --disable-build-servers
+}
