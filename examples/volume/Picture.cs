@@ -12,7 +12,7 @@ internal sealed record Picture(UChar4[] Pixels, int Width, int Height)
         {
             png = Png.Open(file.FullName);
         }
-        catch (Exception error) when (error is InvalidOperationException or NotSupportedException)
+        catch (Exception error) when (error is ArgumentException or InvalidOperationException or NotSupportedException)
         {
             throw new InvalidDataException($"Cannot read {file.Name} as a PNG: {error.Message}", error);
         }

@@ -10,9 +10,9 @@ internal static class TransferFunction
     private static readonly Shell[] s_shells =
     [
         new(Value: 0.230f, Width: 0.004f, Density: 0.09f, new Vector3(0.02f, 0.14f, 1.00f)),
-        new(Value: 0.360f, Width: 0.005f, Density: 0.14f, new Vector3(0.01f, 0.65f, 0.95f)),
-        new(Value: 0.475f, Width: 0.005f, Density: 0.30f, new Vector3(1.10f, 0.02f, 0.25f)),
-        new(Value: 0.525f, Width: 0.006f, Density: 3.00f, new Vector3(2.20f, 0.55f, 0.02f)),
+        new(Value: 0.350f, Width: 0.005f, Density: 0.14f, new Vector3(0.01f, 0.65f, 0.95f)),
+        new(Value: 0.460f, Width: 0.005f, Density: 0.30f, new Vector3(1.10f, 0.02f, 0.25f)),
+        new(Value: 0.510f, Width: 0.004f, Density: 3.00f, new Vector3(2.20f, 0.55f, 0.02f)),
     ];
 
     /// <summary>For each value, the colour and density of all that a ray crosses on its way up from 0.</summary>

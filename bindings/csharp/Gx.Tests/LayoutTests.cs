@@ -52,6 +52,14 @@ public sealed unsafe class LayoutTests : DeviceTest
     }
 
     [Fact]
+    public void ATupleKeepsItsOrderThoughTheRuntimeRearrangesIt()
+    {
+        using var result = Gpu.Allocate<double>(1);
+        Module["store_reading"].Launch(OneThread, (true, 2.5), result);
+        Assert.Equal([2.5], result.ToArray());
+    }
+
+    [Fact]
     public void ABufferOfSwappedStructsIsRefused()
     {
         using var result = Gpu.Allocate<SwappedParticle>(1);

@@ -12,6 +12,9 @@ internal static class Program
 {
     private const string AloneFlag = "--alone";
 
+    // xUnit moves to the tests' own folder, but the examples read paths under the repository's root.
+    private static string? s_startingFolder;
+
     /// <summary>Runs a static method in a new process, since a fault ends a process's use of a GPU.</summary>
     public static void RunAlone(Action part)
     {
@@ -28,6 +31,7 @@ internal static class Program
         var start = new ProcessStartInfo(
             dotnet, [Path.Combine(AppContext.BaseDirectory, $"{program}.dll"), .. arguments])
         {
+            WorkingDirectory = s_startingFolder!,
             RedirectStandardOutput = true,
             RedirectStandardError = true,
         };
@@ -51,6 +55,7 @@ internal static class Program
             return 0;
         }
 
+        s_startingFolder = Environment.CurrentDirectory;
         return ConsoleRunner.Run(arguments).GetAwaiter().GetResult();
     }
 }

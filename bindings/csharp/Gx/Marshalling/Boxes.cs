@@ -17,9 +17,15 @@ internal static unsafe class Boxes
         Array pair = PairOf(type);
         fixed (byte* pinned = &FirstByte(pair))
         {
-            IntPtr first = Marshal.UnsafeAddrOfPinnedArrayElement(pair, 0);
-            IntPtr second = Marshal.UnsafeAddrOfPinnedArrayElement(pair, 1);
-            return (int)((byte*)second - (byte*)first);
+            var first = (byte*)Marshal.UnsafeAddrOfPinnedArrayElement(pair, 0);
+            var second = (byte*)Marshal.UnsafeAddrOfPinnedArrayElement(pair, 1);
+
+            // Native AOT in .NET 8 may space such elements too widely, so see what storing one clears.
+            object? zero = pair.GetValue(0, 0);
+            var element = new Span<byte>(first, (int)(second - first));
+            element.Fill(byte.MaxValue);
+            pair.SetValue(zero, 0, 0);
+            return element.LastIndexOf((byte)0) + 1;
         }
     }
 

@@ -38,7 +38,7 @@ internal sealed unsafe class PlainType
 
     public int Size { get; }
 
-    /// <summary>None for a number, a union, or a struct whose fields were trimmed.</summary>
+    /// <summary>In the order declared. None for a number, a union, or a struct whose fields were trimmed.</summary>
     public Member[] Members { get; }
 
     /// <summary>The elements, if this is a fixed buffer or an inline array.</summary>
@@ -79,8 +79,8 @@ internal sealed unsafe class PlainType
         int size = Boxes.SizeOf(type);
         Member[] members = IsInlineArray(type, fields)
             ? [Elements(Of(fields[0].FieldType)!, size)]
-            : [.. fields.Select(field => Locate(field, size)).OrderBy(member => member.Offset)];
-        if (Overlap(members))
+            : [.. fields.Select(field => Locate(field, size))];
+        if (Overlap([.. members.OrderBy(member => member.Offset)]))
         {
             members = [];
         }
