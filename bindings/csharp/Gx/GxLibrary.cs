@@ -43,6 +43,7 @@ public static unsafe class GxLibrary
 
     private static void OnWarning(void* unused, byte* message)
     {
+        NativeThread.Disown();
         try
         {
             s_warningHandler?.Invoke(Utf8.Read(message));

@@ -50,6 +50,7 @@ internal sealed unsafe class Completion
 
     private static void OnDone(void* userData, int status, byte* message)
     {
+        NativeThread.Disown();
         var root = GCHandle.FromIntPtr((IntPtr)userData);
         var completion = (Completion)root.Target!;
         root.Free();
