@@ -29,11 +29,13 @@ gx_add_layer(cpu USES base platform driver ptx SOURCES
   machine/warp.cpp
   program/decoder.cpp
   program/emitter.cpp
+  program/invariants.cpp
   program/layout.cpp
   program/load.cpp
   program/program.cpp
   program/registers.cpp
   program/scopes.cpp
+  program/surveys.cpp
   program/symbols.cpp
   program/translate.cpp
   runtime/attributes.cpp

@@ -6,71 +6,66 @@ namespace gx::cpu {
 namespace {
 namespace access {
 
-/// Fills in the offsets, given that of the first active lane. Returns whether none is past `last`.
 template <class Pointer>
-bool spread_lanes(const Warp& warp, const Op& op, u32 size, u32 first, u32 last, Spread& spread) {
-    const Pointer* const addresses = warp.lanes<Pointer>(op.in[0]);
-    const Pointer origin = addresses[warp.first_lane()];
-    const Mask active = warp.active();
-    u32 overflow = 0;
-    u32 highest = 0;
-    u32 differences = 0;
-    u32 gaps = 0;
+bool survey_if_regular(const Pointer* addresses, Survey& survey) {
+    const auto stride = static_cast<s32>(addresses[1] - addresses[0]);
+    Pointer expected = addresses[0];
+    Pointer gaps = 0;
     GX_INDEPENDENT_LANES
     for (u32 lane = 0; lane < warp_size; ++lane) {
-        const Pointer offset = addresses[lane] - origin + first;
-        const u32 filter = lane_filter<u32>(active, lane);
-        const u32 difference = (static_cast<u32>(offset) - first) & filter;
-        overflow |= static_cast<u32>(u64{offset} >> 32) & filter;
-        spread.offsets[lane] = first + difference;
-        highest = std::max(highest, first + difference);
-        differences |= difference;
-        gaps |= difference ^ lane * size;
+        gaps |= addresses[lane] ^ expected;
+        expected += static_cast<Pointer>(stride);
     }
-    spread.pattern = differences == 0 ? Spread::Pattern::uniform
-                     : gaps == 0      ? Spread::Pattern::consecutive
-                                      : Spread::Pattern::scattered;
-    return (overflow | (differences & (size - 1))) == 0 && highest <= last;
+    survey.stride = stride;
+    survey.lowest = std::min<s64>(survey.stride * (warp_size - 1), 0);
+    survey.highest = std::max<s64>(survey.stride * (warp_size - 1), 0);
+    survey.differences = static_cast<u64>(stride);
+    return gaps == 0;
 }
 
-bool locate_lanes(Warp& warp, const Op& op, u32 size, Access access, Spread& spread) {
-    const u64 address = address_of(warp, op, warp.first_lane());
-    const bool is_local = window::holds(window::local, address);
-    const Region region = is_local
-                              ? Region{window::local, warp.frame().stack_top, warp.stack(0), true}
-                              : warp.block().memory().region_at(address, op.cache_line);
-    if (!region.holds(address, size) || (address & (size - 1)) != 0 ||
-        (access == Access::write && !region.is_writable)) {
-        return false;
+template <class Pointer>
+void survey_scattered(const Pointer* addresses, Mask active, Survey& survey) {
+    const auto origin = static_cast<Pointer>(survey.origin);
+    u32 overflow = 0;
+    s32 lowest = 0;
+    s32 highest = 0;
+    s32 differences = 0;
+    GX_INDEPENDENT_LANES
+    for (u32 lane = 0; lane < warp_size; ++lane) {
+        const Pointer difference = addresses[lane] - origin;
+        const u32 filter = lane_filter<u32>(active, lane);
+        const auto offset = static_cast<s32>(static_cast<u32>(difference) & filter);
+        overflow |= static_cast<u32>(u64{difference + 0x80000000} >> 32) & filter;
+        survey.offsets[lane] = offset;
+        lowest = std::min(lowest, offset);
+        highest = std::max(highest, offset);
+        differences |= offset;
     }
-    // Offsets have 32 bits, so only part of a huge region is in reach.
-    constexpr u64 reach = u64{1} << 30;
-    const auto first = static_cast<u32>(std::min(address - region.begin, reach));
-    const auto last =
-        static_cast<u32>(first + std::min(region.begin + region.size - size - address, reach));
-    spread.base = region.data + (address - region.begin - first);
-    if (op.in[0].bank == Bank::constant || op.in[0].bank == Bank::block) {
-        spread.pattern = Spread::Pattern::uniform;
-        spread.offsets.fill(first);
-    } else if (!(op.in[0].wide ? spread_lanes<u64>(warp, op, size, first, last, spread)
-                               : spread_lanes<u32>(warp, op, size, first, last, spread))) {
-        return false;
+    survey.stride = 0;
+    survey.lowest = lowest;
+    survey.highest = overflow == 0 ? highest : s64{1} << 62;
+    survey.differences = static_cast<u64>(differences);
+}
+
+template <class Pointer>
+void survey_lanes(Warp& warp, const Op& op) {
+    const Pointer* const addresses = warp.lanes<Pointer>(op.in[0]);
+    Survey& survey = warp.survey(op);
+    survey.origin = addresses[warp.first_lane()];
+    const bool is_uniform = op.in[0].bank == Bank::parameter || op.in[0].bank == Bank::block;
+    survey.is_regular =
+        (warp.active() == all_lanes || is_uniform) && survey_if_regular(addresses, survey);
+    if (!survey.is_regular) {
+        survey_scattered(addresses, warp.active(), survey);
     }
-    if (is_local) {
-        spread.pattern = Spread::Pattern::scattered;
-        const u32 pitch = warp.stack_pitch();
-        for (u32 lane = 0; lane < warp_size; ++lane) {
-            spread.offsets[lane] += lane * pitch;
-        }
-    }
-    return true;
 }
 
 } // namespace access
 } // namespace
 
-bool locate(Warp& warp, const Op& op, u32 size, Access access, Spread& spread) {
-    return accelerated<access::locate_lanes>()(warp, op, size, access, spread);
+void renew_survey(Warp& warp, const Op& op) {
+    (op.in[0].wide ? accelerated<access::survey_lanes<u64>>()
+                   : accelerated<access::survey_lanes<u32>>())(warp, op);
 }
 
 u64 address_of(const Warp& warp, const Op& op, u32 lane) {
@@ -90,6 +85,7 @@ Op& emit_access(Emitter& e, Handler run, const Address& address) {
     Op& op = e.emit(run, {address.base});
     op.immediate = address.offset;
     op.window = address.window;
+    op.survey = 0;
     return op;
 }
 

@@ -10,17 +10,39 @@ namespace gx::cpu {
 
 /// Where a warp's access lands, when all of it is in bounds of one region.
 struct Spread {
-    enum class Pattern : u8 { uniform, consecutive, scattered };
+    std::byte* base = nullptr; ///< Null if `place_of` must check the lanes one by one.
+    s64 stride = 0;
+    const s32* offsets = nullptr; ///< Null if they are all 0.
 
-    Pattern pattern;
-    std::byte* base;
-
-    /// An inactive lane has an offset that is safe to read at.
-    alignas(32) std::array<u32, warp_size> offsets;
+    /// An inactive lane gets a place that is safe to read.
+    std::byte* place(u32 lane) const {
+        return base + lane * stride + (offsets != nullptr ? offsets[lane] : 0);
+    }
 };
 
-/// Checks all lanes at once. If it returns false, `place_of` must check them one by one.
-bool locate(Warp& warp, const Op& op, u32 size, Access access, Spread& spread);
+void renew_survey(Warp& warp, const Op& op);
+
+/// Checks all lanes at once.
+inline Spread locate(Warp& warp, const Op& op, u32 size, Access access) {
+    if (op.renews_survey) {
+        renew_survey(warp, op);
+    }
+    const Survey& survey = warp.survey(op);
+    const u64 sum = survey.origin + op.immediate;
+    const u64 address = op.window + (op.in[0].wide ? sum : static_cast<u32>(sum));
+    const bool is_local = window::holds(window::local, address);
+    const Region region = is_local
+                              ? Region{window::local, warp.frame().stack_top, warp.stack(0), true}
+                              : warp.block().memory().region_at(address, op.cache_line);
+    if (!region.holds(address + survey.lowest, survey.highest - survey.lowest + size) ||
+        ((address | survey.differences) & (size - 1)) != 0 ||
+        (access == Access::write && !region.is_writable)) {
+        return {};
+    }
+    return {region.data + (address - region.begin),
+            survey.stride + (is_local ? warp.stack_pitch() : 0),
+            survey.is_regular ? nullptr : survey.offsets.data()};
+}
 
 u64 address_of(const Warp& warp, const Op& op, u32 lane);
 
@@ -32,11 +54,10 @@ inline std::byte* place_of(Warp& warp, const Op& op, u32 lane, u32 size, Access 
 /// Calls `visit` with each active lane and its bytes.
 template <class Visit>
 void for_each_place(Warp& warp, const Op& op, u32 size, Access access, const Visit& visit) {
-    Spread spread;
-    const bool is_located = locate(warp, op, size, access, spread);
+    const Spread spread = locate(warp, op, size, access);
     for (const u32 lane : Lanes(warp.active())) {
-        visit(lane, is_located ? spread.base + spread.offsets[lane]
-                               : place_of(warp, op, lane, size, access));
+        visit(lane,
+              spread.base != nullptr ? spread.place(lane) : place_of(warp, op, lane, size, access));
     }
 }
 

@@ -94,6 +94,7 @@ std::array<Slot, 2> emit_collective(Decoder& d, Handler finish,
     const std::array results{d.temporary(false), d.temporary(false)};
     Op& op = d.emit(accelerated<offer>(), inputs);
     op.finish = finish;
+    op.flow = Flow::pause;
     op.out = {results[0], results[1]};
     return results;
 }
@@ -165,7 +166,8 @@ void decode_barrier_reduction(Decoder& d) {
     const Type type = d.take_type({d.has("popc") ? Type::u32 : Type::pred});
     const bool is_counted = d.operand_count() > 3;
     d.emit(arrive<true>, {d.read(1, Type::u32), is_counted ? d.read(2, Type::u32) : d.constant(0),
-                          d.read(is_counted ? 3 : 2, Type::pred)});
+                          d.read(is_counted ? 3 : 2, Type::pred)})
+        .flow = Flow::pause;
     d.write(type, d.apply({results[d.expect({"popc", "or", "and"})]}, {}));
 }
 
@@ -182,7 +184,8 @@ void decode_barrier(Decoder& d) {
     }
     d.emit(d.expect({"sync", "arrive"}) == 0 ? arrive<true> : arrive<false>,
            {d.read(0, Type::u32), d.operand_count() > 1 ? d.read(1, Type::u32) : d.constant(0),
-            d.constant(0)});
+            d.constant(0)})
+        .flow = Flow::pause;
 }
 
 constexpr Opcode opcodes[] = {

@@ -203,7 +203,9 @@ void decode_call(Decoder& d) {
         d.invalid(concat("does not match the parameters of '", callee->name, "'"));
     }
     const Slot address = callee ? d.constant(callee->address(), true) : d.read(target, Type::u64);
-    d.emit(call, {address}).immediate = d.function().calls.size();
+    Op& op = d.emit(call, {address});
+    op.immediate = d.function().calls.size();
+    op.flow = Flow::pause;
     for (std::size_t index = 0; index < results.size(); ++index) {
         if (!is_on_stack(d, results[index])) {
             load_from_stack(d, results[index], site.results[index]);
@@ -232,7 +234,7 @@ void decode_ret(Decoder& d) {
 }
 
 void decode_nanosleep(Decoder& d) {
-    d.emit(sleep, {d.read(0, d.take_type({Type::u32}))});
+    d.emit(sleep, {d.read(0, d.take_type({Type::u32}))}).flow = Flow::pause;
 }
 
 void decode_pmevent(Decoder& d) {

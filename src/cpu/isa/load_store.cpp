@@ -53,58 +53,55 @@ void load_polling(Warp& warp, const Op& op) {
 }
 
 template <class T>
-void gather(Word<T>* __restrict out, const std::byte* base, const Spread& spread, u32 count) {
-    const std::byte* const first = base + spread.offsets[0];
-    if (spread.pattern == Spread::Pattern::uniform) {
-        std::fill_n(out, warp_size, read_at<T>(first));
-    } else if (spread.pattern == Spread::Pattern::consecutive && count == 1) {
+void gather(Word<T>* __restrict out, const Spread& spread) {
+    const auto each_lane = [&](const auto& place) {
         GX_INDEPENDENT_LANES
         for (u32 lane = 0; lane < warp_size; ++lane) {
-            out[lane] = read_at<T>(first + lane * sizeof(T));
+            out[lane] = read_at<T>(place(lane));
         }
+    };
+    if (spread.stride == 0 && spread.offsets == nullptr) {
+        std::fill_n(out, warp_size, read_at<T>(spread.base));
+    } else if (spread.stride == 0) {
+        each_lane([&](u32 lane) { return spread.base + spread.offsets[lane]; });
+    } else if (spread.stride == sizeof(T) && spread.offsets == nullptr) {
+        each_lane([&](u32 lane) { return spread.base + lane * sizeof(T); });
     } else {
-        GX_INDEPENDENT_LANES
-        for (u32 lane = 0; lane < warp_size; ++lane) {
-            out[lane] = read_at<T>(base + spread.offsets[lane]);
-        }
+        each_lane([&](u32 lane) { return spread.place(lane); });
     }
 }
 
 template <class T>
 void load(Warp& warp, const Op& op) {
-    Spread spread;
-    if (!locate(warp, op, sizeof(T) * op.count, Access::read, spread)) {
+    Spread spread = locate(warp, op, sizeof(T) * op.count, Access::read);
+    if (spread.base == nullptr) {
         load_each<T>(warp, op);
         return;
     }
-    for (u32 element = 0; element < op.count; ++element) {
-        gather<T>(warp.results<Word<T>>(op.out[element]), spread.base + element * sizeof(T), spread,
-                  op.count);
+    for (u32 element = 0; element < op.count; ++element, spread.base += sizeof(T)) {
+        gather<T>(warp.results<Word<T>>(op.out[element]), spread);
         warp.commit<Word<T>>(op.out[element]);
     }
 }
 
 template <class T>
 void store(Warp& warp, const Op& op) {
-    Spread spread;
-    if (!locate(warp, op, sizeof(T) * op.count, Access::write, spread)) {
+    Spread spread = locate(warp, op, sizeof(T) * op.count, Access::write);
+    if (spread.base == nullptr) {
         store_each<T>(warp, op);
         return;
     }
     const Mask active = warp.active();
-    for (u32 element = 0; element < op.count; ++element) {
+    for (u32 element = 0; element < op.count; ++element, spread.base += sizeof(T)) {
         const Word<T>* const values = warp.lanes<Word<T>>(op.in[1 + element]);
-        std::byte* const base = spread.base + element * sizeof(T);
-        if (spread.pattern == Spread::Pattern::consecutive && op.count == 1 &&
-            active == all_lanes) {
-            std::byte* const first = base + spread.offsets[0];
+        if (spread.stride == sizeof(T) && spread.offsets == nullptr && active == all_lanes) {
             GX_INDEPENDENT_LANES
             for (u32 lane = 0; lane < warp_size; ++lane) {
-                write_at<T>(first + lane * sizeof(T), values[lane]);
+                write_at<T>(spread.base + lane * sizeof(T), values[lane]);
             }
         } else {
             for (const u32 lane : Lanes(active)) {
-                write_at<T>(base + spread.offsets[lane], values[lane]);
+                write_at<T>(spread.place(lane), values[lane]);
             }
         }
     }
@@ -146,6 +143,33 @@ void emit_store(Decoder& d, const Address& address, Type type, bool is_strong,
     std::ranges::copy(values, op.in.begin() + 1);
 }
 
+/// A load from a fixed place in a kernel's parameters is done once for the block. Returns whether
+/// this is one.
+bool load_parameters(Decoder& d, Type type, const std::vector<Operand>& destinations) {
+    const Operand& place = d.operand(1).parts[0];
+    const std::optional<Symbol> symbol = d.scopes().find(place.name);
+    if (!symbol || symbol->kind != Symbol::Kind::parameter) {
+        return false;
+    }
+    const u32 size = ptx::size_of(type);
+    const u64 total = size * destinations.size();
+    const u64 start = symbol->value + place.constant.bits;
+    std::vector<ParameterValue>& values = d.function().parameter_values;
+    constexpr std::size_t most_values = 256;
+    if (!Region{0, d.function().parameter_bytes}.holds(start, total) || start % total != 0 ||
+        values.size() >= most_values) {
+        return false;
+    }
+    for (std::size_t index = 0; index < destinations.size(); ++index) {
+        const u32 offset =
+            values.empty() ? 0 : values.back().slot.offset + values.back().slot.bytes();
+        const Slot slot{offset, Bank::parameter, is_wide(type)};
+        values.push_back({slot, {static_cast<u32>(start + index * size), size}});
+        d.write(destinations[index], type, ptx::is_signed(type) ? extend(d, slot, type) : slot);
+    }
+    return true;
+}
+
 void accept_cache_hints(Decoder& d) {
     d.accept({"ca", "cg", "cs", "lu", "cv", "wb", "wt"});
     d.accept({"L1::evict_normal", "L1::evict_unchanged", "L1::evict_first", "L1::evict_last",
@@ -165,9 +189,12 @@ void decode_access(Decoder& d) {
     const Address address = d.address(d.operand(stores ? 0 : 1), space);
     if (stores) {
         emit_store(d, address, type, is_strong, d.elements(d.operand(1), count));
-    } else {
-        d.accept("nc");
-        emit_load(d, address, type, is_strong, d.elements(d.operand(0), count));
+        return;
+    }
+    d.accept("nc");
+    const std::vector<Operand> destinations = d.elements(d.operand(0), count);
+    if (!load_parameters(d, type, destinations)) {
+        emit_load(d, address, type, is_strong, destinations);
     }
 }
 

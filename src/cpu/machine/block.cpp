@@ -5,12 +5,14 @@
 #include "cpu/runtime/registry.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace gx::cpu {
 
 Block::Block(Grid& grid)
     : grid_(grid), launch_(grid.launch()), memory_(launch_, grid.context()),
-      registers_(shared_address_slot(static_cast<u32>(program().shared_variables.size())).offset) {
+      registers_(
+          shared_address_slot(static_cast<u32>(program().shared_variables.size()), false).offset) {
     for (u32 axis = 0; axis < position_.size(); ++axis) {
         set_register(slot_of(BlockRegister::ntid_x, axis), launch_.block[axis]);
         set_register(slot_of(BlockRegister::nctaid_x, axis), launch_.grid[axis]);
@@ -23,8 +25,11 @@ Block::Block(Grid& grid)
     set_register(slot_of(BlockRegister::workspace_high), static_cast<u32>(grid.workspace() >> 32));
     set_register(slot_of(BlockRegister::workspace_low), static_cast<u32>(grid.workspace()));
     for (const u32 variable : needs.shared_variables) {
-        set_register(shared_address_slot(variable), memory_.shared_offset(variable));
+        for (const bool wide : {false, true}) {
+            set_register(shared_address_slot(variable, wide), memory_.shared_offset(variable));
+        }
     }
+    spread_parameters();
 
     const u64 warp_count = divide_up(volume_of(launch_.block), warp_size);
     stacks_ = Storage(warp_count * warp_size * stack_pitch());
@@ -41,8 +46,26 @@ u32 Block::stack_pitch() const {
                : static_cast<u32>(divide_up(stack_bytes(), cache_line) | 1) * cache_line;
 }
 
-void Block::set_register(Slot slot, u32 value) {
-    std::fill_n(reinterpret_cast<u32*>(registers_.data() + slot.offset), warp_size, value);
+void Block::set_register(Slot slot, u64 value) {
+    std::byte* const lanes =
+        (slot.bank == Bank::block ? registers() : parameter_values()) + slot.offset;
+    if (slot.wide) {
+        std::fill_n(reinterpret_cast<u64*>(lanes), warp_size, value);
+    } else {
+        std::fill_n(reinterpret_cast<u32*>(lanes), warp_size, static_cast<u32>(value));
+    }
+}
+
+void Block::spread_parameters() {
+    const std::vector<ParameterValue>& values = launch_.kernel->parameter_values;
+    if (!values.empty()) {
+        parameter_values_ = Storage(values.back().slot.offset + values.back().slot.bytes());
+    }
+    for (const auto& [slot, field] : values) {
+        u64 value = 0;
+        std::memcpy(&value, launch_.parameters.data() + field.offset, field.size);
+        set_register(slot, value);
+    }
 }
 
 void Block::start(u64 index) {

@@ -30,6 +30,7 @@ public:
     const Program& program() const { return *launch_.program; }
     BlockMemory& memory() { return memory_; }
     std::byte* registers() const { return registers_.data(); }
+    std::byte* parameter_values() const { return parameter_values_.data(); }
     std::byte* stacks() const { return stacks_.data(); }
     u32 stack_bytes() const { return launch_.kernel->needs.stack_bytes; }
     u32 stack_pitch() const;
@@ -51,7 +52,8 @@ private:
         Votes votes;
     };
 
-    void set_register(Slot slot, u32 value);
+    void set_register(Slot slot, u64 value);
+    void spread_parameters();
     bool run_warp(Warp& warp);
     void arrive(Warp& warp);
     [[noreturn]] void report_deadlock();
@@ -62,6 +64,7 @@ private:
     const Launch& launch_;
     BlockMemory memory_;
     Storage registers_;
+    Storage parameter_values_;
     Storage stacks_;
     std::vector<std::unique_ptr<Warp>> warps_;
     std::vector<std::unique_ptr<Frame>> frames_;

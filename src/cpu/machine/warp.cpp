@@ -27,6 +27,7 @@ Warp::Warp(Block& block, u32 index)
       stacks_(block.stacks() + std::size_t{index} * warp_size * stack_pitch_) {
     banks_[static_cast<u8>(Bank::constant)] = block.program().constants.data();
     banks_[static_cast<u8>(Bank::block)] = block.registers();
+    banks_[static_cast<u8>(Bank::parameter)] = block.parameter_values();
     banks_[static_cast<u8>(Bank::warp)] = registers_.data();
     for (u32 lane = 0; lane < warp_size; ++lane) {
         const Extent thread = position_in(block.launch().block, index * warp_size + lane);

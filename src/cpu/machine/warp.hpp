@@ -71,6 +71,18 @@ struct Frame {
     Storage registers;
 };
 
+/// The shape of the active lanes' addresses in one register. With it, an access through that
+/// register is checked for all lanes by looking at the two extremes.
+struct Survey {
+    u64 origin = 0; ///< The first active lane's address.
+    s64 lowest = 0; ///< The extremes, from the origin.
+    s64 highest = 0;
+    u64 differences = 0; ///< The bits in which any lane's address differs from the origin.
+    s64 stride = 0;      ///< From one lane to the next, if `is_regular`.
+    bool is_regular = false;
+    alignas(32) std::array<s32, warp_size> offsets{}; ///< If not; 0 for inactive lanes.
+};
+
 struct BarrierRequest {
     u32 barrier = 0;
     u32 threads = 0; ///< 0 for all that have not exited.
@@ -161,6 +173,8 @@ public:
     void return_from_call();
     void exit();
 
+    Survey& survey(const Op& op) { return surveys_[op.survey]; }
+
     /// Makes the frame's stack end at `top`.
     void set_stack_top(u64 top);
 
@@ -223,6 +237,7 @@ private:
     u64 sleeps_until_ = 0;
     u32 path_count_ = 0;
     std::array<Path, warp_size> paths_{};
+    std::array<Survey, surveys_per_warp> surveys_;
     alignas(64) std::array<std::byte, Slot{.wide = true}.bytes()> scratch_{};
     alignas(64) std::array<std::byte, slot_of(WarpRegister::count).offset> registers_{};
 };

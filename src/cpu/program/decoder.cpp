@@ -134,14 +134,14 @@ Slot Decoder::stack_address(u64 offset) {
     return function_.is_kernel ? constant(offset) : emit_stack_address(*this, offset);
 }
 
-Slot Decoder::address_of(const Symbol& target) {
+Slot Decoder::address_of(const Symbol& target, bool prefers_wide) {
     switch (target.kind) {
     case Symbol::Kind::stack: return stack_address(target.value);
-    case Symbol::Kind::parameter: return constant(target.value);
+    case Symbol::Kind::parameter: return constant(target.value, prefers_wide);
     case Symbol::Kind::global: return constant(target.value, true);
     case Symbol::Kind::shared:
         function_.shared_variables.insert(static_cast<u32>(target.value));
-        return shared_address_slot(static_cast<u32>(target.value));
+        return shared_address_slot(static_cast<u32>(target.value), prefers_wide);
     case Symbol::Kind::function:
         unit_.program.functions[target.value].address_is_taken = true;
         return constant(unit_.program.functions[target.value].address(), true);
@@ -150,7 +150,7 @@ Slot Decoder::address_of(const Symbol& target) {
 }
 
 /// A register's value or a variable's address, at its own width and without the offset.
-Slot Decoder::value_of(const Operand& source) {
+Slot Decoder::value_of(const Operand& source, bool prefers_wide) {
     if (source.name.starts_with('%') && !scopes_.find(source.name)) {
         if (const std::optional<Slot> special = read_special_register(*this, source)) {
             return *special;
@@ -158,7 +158,7 @@ Slot Decoder::value_of(const Operand& source) {
     }
     const Symbol found = symbol(source.name);
     return found.kind == Symbol::Kind::registers ? register_named(source, found)
-                                                 : address_of(found);
+                                                 : address_of(found, prefers_wide);
 }
 
 Slot Decoder::read(const Operand& source, Type type) {
@@ -174,7 +174,7 @@ Slot Decoder::read(const Operand& source, Type type) {
     if (source.negated || (source.inverted && type != Type::pred)) {
         invalid("cannot negate this operand");
     }
-    Slot value = resize(*this, value_of(source), is_wide(type), false);
+    Slot value = resize(*this, value_of(source, is_wide(type)), is_wide(type), false);
     if (source.constant.bits != 0) {
         value = add(*this, value, constant(source.constant.bits, value.wide));
     }
@@ -226,7 +226,7 @@ Address Decoder::address(const Operand& place, Space space) {
     if (inner.kind == Operand::Kind::constant) {
         return {constant(inner.constant.bits, true), 0, window_of(*this, space)};
     }
-    Address result{value_of(inner), inner.constant.bits, window_of(*this, space)};
+    Address result{value_of(inner, false), inner.constant.bits, window_of(*this, space)};
     if (const std::optional<Symbol> named = scopes_.find(inner.name)) {
         switch (named->kind) {
         case Symbol::Kind::stack: result.window = window::local; break;

@@ -94,8 +94,8 @@ public:
 
 private:
     std::string spelling() const;
-    Slot value_of(const Operand& source);
-    Slot address_of(const Symbol& target);
+    Slot value_of(const Operand& source, bool prefers_wide);
+    Slot address_of(const Symbol& target, bool prefers_wide);
     Slot register_named(const Operand& name, const Symbol& declared);
 
     Unit& unit_;

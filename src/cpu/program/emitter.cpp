@@ -46,7 +46,9 @@ void Emitter::move(Slot to, Slot from) {
         }
     }
     const Lanewise copy = to.wide ? vectorised<unchanged<u64>>() : vectorised<unchanged<u32>>();
-    emit(copy.run, {from}).out[0] = to;
+    Op& op = emit(copy.run, {from});
+    op.out[0] = to;
+    op.is_copy = true;
 }
 
 Label Emitter::new_label() {

@@ -3,6 +3,7 @@
 #include "cpu/program/program.hpp"
 
 #include <initializer_list>
+#include <span>
 
 namespace gx::cpu {
 
@@ -20,6 +21,12 @@ struct Draft {
     std::vector<u32> labels; ///< The index of the op that each stands before.
     u32 registers = 0;
 };
+
+/// Drops copies of values that never change.
+void forward_invariants(Draft& draft);
+
+/// Lets memory ops use the survey that an earlier one made of the same address register.
+void share_surveys(std::span<Op> straight_code);
 
 /// Gives the registers places in a frame, shared among those that are short-lived. Returns the
 /// frame's size.

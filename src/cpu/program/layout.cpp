@@ -53,7 +53,7 @@ private:
         std::vector<bool> is_start(ops.size() + 1);
         is_start[0] = true;
         for (u32 index = 0; index < ops.size(); ++index) {
-            if (ops[index].flow != Flow::next) {
+            if (ops[index].flow != Flow::next && ops[index].flow != Flow::pause) {
                 is_start[index + 1] = true;
             }
             if (ops[index].flow == Flow::jump || ops[index].flow == Flow::branch) {
@@ -168,6 +168,7 @@ private:
 
     void append(std::vector<Op>& code, const BasicBlock& block, std::optional<u32> after) const {
         code.insert(code.end(), draft_.ops.begin() + block.begin, draft_.ops.begin() + block.end);
+        share_surveys(std::span(code).last(block.end - block.begin));
         std::optional<u32> next = block.next;
         if (block.taken) {
             const bool inverts = block.taken == after;

@@ -15,10 +15,11 @@ constexpr Mask all_lanes = ~Mask{0};
 
 enum class Bank : u8 {
     none,
-    frame,    ///< The registers of one call.
-    constant, ///< The module's immediate values, repeated for each lane.
-    warp,     ///< Special registers that differ between warps.
-    block,    ///< Special registers and shared variables' addresses, the same for each lane.
+    frame,     ///< The registers of one call.
+    constant,  ///< The module's immediate values, repeated for each lane.
+    warp,      ///< Special registers that differ between warps.
+    block,     ///< Special registers and shared variables' addresses, the same for each lane.
+    parameter, ///< The values that a kernel loads from its parameters, repeated for each lane.
     count,
 };
 
@@ -39,10 +40,21 @@ constexpr u32 narrow_slot_bytes = Slot{}.bytes();
 using Handler = void (*)(Warp&, const Op&);
 
 /// Where control goes after an op.
-enum class Flow : u8 { next, jump, branch, leave };
+enum class Flow : u8 {
+    next,
+    pause, ///< To the next op, though other lanes may run first, or join in.
+    jump,
+    branch,
+    leave,
+};
+
+/// How many address registers a warp remembers the shape of. See Survey.
+constexpr u8 surveys_per_warp = 8;
 
 /// A decoded step. An instruction becomes one or several.
 struct Op {
+    static constexpr u8 no_survey = 0xFF;
+
     Handler run = nullptr;
     std::array<Slot, 5> in;
     std::array<Slot, 4> out;
@@ -53,6 +65,9 @@ struct Op {
     u32 origin = 0;           ///< An index into the function's origins.
     u8 count = 1;             ///< A vector's elements.
     u8 cache_line = 0;        ///< Where a memory op remembers the region that it used last.
+    u8 survey = no_survey;    ///< Which of the warp's surveys is of a memory op's address register.
+    bool renews_survey = true;
+    bool is_copy = false;
     Flow flow = Flow::next;
 };
 
@@ -102,8 +117,9 @@ constexpr Slot slot_of(BlockRegister name, u32 axis = 0) {
     return {(static_cast<u32>(name) + axis) * narrow_slot_bytes, Bank::block};
 }
 
-constexpr Slot shared_address_slot(u32 variable) {
-    return slot_of(BlockRegister::count, variable);
+constexpr Slot shared_address_slot(u32 variable, bool wide) {
+    const Slot narrow = slot_of(BlockRegister::count, 3 * variable);
+    return wide ? Slot{narrow.offset + narrow_slot_bytes, Bank::block, true} : narrow;
 }
 
 } // namespace gx::cpu

@@ -41,6 +41,12 @@ struct CallSite {
     std::vector<Field> results;
 };
 
+/// A slot of Bank::parameter, and the bytes that it holds.
+struct ParameterValue {
+    Slot slot;
+    Field field;
+};
+
 struct SharedVariable {
     std::string name;
     u32 size = 0; ///< 0 for dynamic shared memory.
@@ -67,6 +73,7 @@ struct Function {
 
     std::vector<Op> code;
     std::vector<CallSite> calls;
+    std::vector<ParameterValue> parameter_values;
     std::vector<Origin> origins;
     std::vector<SourceLine> source_lines;
     u32 register_bytes = 0;

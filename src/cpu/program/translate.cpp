@@ -23,6 +23,7 @@ public:
         }
         take(header);
 
+        forward_invariants(decoder_.draft());
         const u64 register_bytes = assign_registers(decoder_.draft());
         if (register_bytes > limits::register_bytes) {
             ptx::fail_at(syntax_.line, ptx::excerpt(syntax_.name), " has too many registers.");
