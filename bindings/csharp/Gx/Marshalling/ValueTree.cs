@@ -17,6 +17,7 @@ internal sealed unsafe class ValueTree : IDisposable
     private readonly Queue<(Place Place, HostType Type, gx_value Value)> _unfilled = new();
 
     private readonly List<(Place Place, IntPtr Copy, int Size)> _plainCopies = [];
+    private (Type? Managed, HostType Host) _latest;
 
     /// <summary>A null array stands for one null argument, which is how C# passes that.</summary>
     public ValueTree(object?[]? arguments)
@@ -80,6 +81,12 @@ internal sealed unsafe class ValueTree : IDisposable
             return new gx_value { kind = GX_VALUE_PLAIN, type = GX_TYPE_POINTER, bits = (ulong)Pointer.Unbox(value) };
         }
 
+        // The library knows a shared array by its address, so thousands of rows need no remembering here.
+        if (value is Array && TypeOf(value) is HostType.Contiguous array)
+        {
+            return DescribeArray(value, array);
+        }
+
         if (value is ValueType)
         {
             return DescribeNew(new Place(value, owner, field, index));
@@ -94,6 +101,18 @@ internal sealed unsafe class ValueTree : IDisposable
         return described;
     }
 
+    // Neighbours mostly have one type.
+    private HostType TypeOf(object value)
+    {
+        Type type = value.GetType();
+        if (type != _latest.Managed)
+        {
+            _latest = (type, HostType.Of(type));
+        }
+
+        return _latest.Host;
+    }
+
     private gx_value DescribeNew(Place place)
     {
         if (place.Value is GpuResource resource)
@@ -102,7 +121,7 @@ internal sealed unsafe class ValueTree : IDisposable
             return value;
         }
 
-        return HostType.Of(place.Value.GetType()) switch
+        return TypeOf(place.Value) switch
         {
             HostType.Plain plain => DescribePlain(place, plain.Type),
             HostType.Contiguous array => DescribeArray(place.Value, array),

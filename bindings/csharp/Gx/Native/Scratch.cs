@@ -10,6 +10,7 @@ internal sealed unsafe class Scratch : IDisposable
     private const int Alignment = 16;
 
     private readonly List<IntPtr> _blocks = [];
+    private readonly List<GCHandle> _arrays = [];
     private readonly List<MemoryHandle> _pins = [];
     private byte* _next;
     private long _left;
@@ -48,7 +49,8 @@ internal sealed unsafe class Scratch : IDisposable
     public void* Pin(Array array)
     {
         var pin = GCHandle.Alloc(array, GCHandleType.Pinned);
-        return Keep(new MemoryHandle((void*)pin.AddrOfPinnedObject(), pin));
+        _arrays.Add(pin);
+        return (void*)pin.AddrOfPinnedObject();
     }
 
     public void* Keep(MemoryHandle pin)
@@ -59,6 +61,8 @@ internal sealed unsafe class Scratch : IDisposable
 
     public void Dispose()
     {
+        _arrays.ForEach(pin => pin.Free());
+        _arrays.Clear();
         _pins.ForEach(pin => pin.Dispose());
         _pins.Clear();
         _blocks.ForEach(Marshal.FreeHGlobal);
