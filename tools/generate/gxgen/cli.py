@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from . import csharp, csharp_families, layout_tests, pascal
+from . import csharp, csharp_families, layout_tests, pascal, pascal_vectors
 from .model import Header, HeaderError
 from .parser import parse
 
@@ -23,6 +23,8 @@ def outputs(header: Header) -> dict[str, str]:
         "bindings/csharp/Gx/Generated/Launches.g.cs": csharp_families.launches(),
         "bindings/csharp/Gx.Tests/AbiLayoutTests.g.cs": layout_tests.in_csharp(header),
         "bindings/pascal/src/Gx.Raw.pas": pascal.unit(header),
+        "bindings/pascal/src/Gx.Vectors.pas": pascal_vectors.unit(),
+        "bindings/pascal/src/Gx.Vectors.inc": pascal_vectors.aliases(),
         "tests/layout/layout.c": layout_tests.in_c(header),
         "tests/layout/layout.pas": layout_tests.in_pascal(header),
     }

@@ -1,0 +1,57 @@
+// Prints the microseconds that a checked four-argument launch takes, for each round.
+program Launch;
+
+{$MODE DELPHI}
+
+uses
+  {$IFDEF MSWINDOWS}Windows{$ELSE}Linux, UnixType{$ENDIF}, Gx;
+
+const
+  Rounds = 15;
+  LaunchesPerRound = 20000;
+
+function Microseconds: Double;
+{$IFDEF MSWINDOWS}
+var
+  Ticks: Int64 = 0;
+  TicksPerSecond: Int64 = 0;
+begin
+  QueryPerformanceCounter(Ticks);
+  QueryPerformanceFrequency(TicksPerSecond);
+  Result := Ticks / TicksPerSecond * 1000000;
+end;
+{$ELSE}
+var
+  Time: TTimeSpec;
+begin
+  clock_gettime(CLOCK_MONOTONIC, @Time);
+  Result := Time.tv_sec * 1000000 + Time.tv_nsec div 1000;
+end;
+{$ENDIF}
+
+var
+  Gpu: IGxContext;
+  Saxpy: IGxKernel;
+  X, Y: TGxBuffer<Single>;
+  Grid: TGxGrid;
+  Start: Double;
+  Lap, I: Integer;
+
+begin
+  Gpu := TGx.Open;
+  Saxpy := Gpu.CompileFile('examples/kernels/saxpy.cu')['saxpy'];
+  X := TGxBuffer<Single>.Allocate(Gpu, 1024);
+  Y := TGxBuffer<Single>.Allocate(Gpu, 1024);
+  Grid := GxBlocks(1, 32);
+  for Lap := 1 to Rounds do
+  begin
+    Start := Microseconds;
+    for I := 1 to LaunchesPerRound do
+      Saxpy.Launch(Grid, [0, 2.0, X, Y]);
+    Gpu.Synchronize;
+    if Lap > 1 then
+      Write(' ');
+    Write((Microseconds - Start) / LaunchesPerRound:0:4);
+  end;
+  WriteLn;
+end.

@@ -1,0 +1,301 @@
+// Devices and contexts.
+unit Gx.Contexts;
+
+{$I Gx.Settings.inc}
+
+interface
+
+uses
+  Gx.Types, Gx.Api;
+
+function OpenContext(const Device: string): IGxContext;
+function ListDevices: TArray<TGxDeviceInfo>;
+function FindInstallation: TGxInstallation;
+
+implementation
+
+uses
+  Gx.Raw, Gx.Errors, Gx.Handles, Gx.Streams, Gx.Modules;
+
+type
+  TGxContext = class(TGxOwner, IGxContext)
+    function Info: TGxDeviceInfo;
+    function Attribute(Id: Integer): Integer;
+    function Memory: TGxMemoryInfo;
+    procedure Synchronize;
+    procedure SetChecks(Enabled: Boolean);
+    function Compile(const Source: string): IGxModule; overload;
+    function Compile(const Source: string; const Options: TGxCompileOptions): IGxModule; overload;
+    function CompileFile(const Path: string): IGxModule; overload;
+    function CompileFile(const Path: string; const Options: TGxCompileOptions): IGxModule; overload;
+    function Link(const Inputs: array of TGxLinkInput): IGxModule; overload;
+    function Link(const Inputs: array of TGxLinkInput;
+      const Options: TGxCompileOptions): IGxModule; overload;
+    function Load(const Image: array of Byte): IGxModule;
+    function LoadFile(const Path: string): IGxModule;
+    function DefaultStream: IGxStream;
+    function CreateStream(Priority: Integer): IGxStream;
+    function BorrowStream(Native: Pointer): IGxStream;
+    function CreateEvent(Timed: Boolean): IGxEvent;
+    function RegisterGLBuffer(Buffer: UInt32; Access: TGxGLAccess): IGxGLResource;
+    function RegisterGLTexture(Texture, Target: UInt32; Access: TGxGLAccess): IGxGLResource;
+    function CanAccessPeer(const Peer: IGxContext): Boolean;
+    procedure EnablePeerAccess(const Peer: IGxContext);
+    function NativeHandle: Pointer;
+    procedure PushCurrent;
+    procedure PopCurrent;
+  end;
+
+  TGxGLResource = class(TGxOwner, IGxGLResource)
+  private
+    FContext: IGxContext;
+  public
+    constructor Create(const Owner: IGxContext; Resource: gx_gl_resource);
+    function Context: IGxContext;
+  end;
+
+function OpenContext(const Device: string): IGxContext;
+var
+  Name: RawByteString;
+  Context: gx_context;
+begin
+  GxLoad;
+  Name := ToUtf8(Device);
+  // An empty string's pointer is nil, which asks for the default device.
+  Check(gx_context_create(Pointer(Name), Context));
+  Result := TGxContext.Create(Context, @gx_context_release);
+end;
+
+function BlankDeviceInfo: gx_device_info;
+begin
+  Result := Default(gx_device_info);
+  Result.struct_size := SizeOf(Result);
+end;
+
+function ReadDeviceInfo(const Raw: gx_device_info): TGxDeviceInfo;
+begin
+  Result.Id := FromUtf8(Raw.id);
+  Result.Name := FromUtf8(Raw.name);
+  Result.IsGpu := Raw.is_gpu <> 0;
+  Result.TotalBytes := Raw.total_bytes;
+  Result.Architecture := Raw.architecture;
+  Result.Multiprocessors := Raw.multiprocessors;
+  Result.WarpSize := Raw.warp_size;
+  Result.MaxThreadsPerBlock := Raw.max_threads_per_block;
+  Result.MaxBlock := Dim3(Raw.max_block[0], Raw.max_block[1], Raw.max_block[2]);
+  Result.MaxGrid := Dim3(Raw.max_grid[0], Raw.max_grid[1], Raw.max_grid[2]);
+  Result.MaxSharedBytes := Raw.max_shared_bytes;
+end;
+
+function ListDevices: TArray<TGxDeviceInfo>;
+var
+  Count: UInt32;
+  Raw: gx_device_info;
+  I: Integer;
+begin
+  GxLoad;
+  Check(gx_device_count(Count));
+  SetLength(Result, Count);
+  for I := 0 to High(Result) do
+  begin
+    Raw := BlankDeviceInfo;
+    Check(gx_device_get_info(I, @Raw));
+    Result[I] := ReadDeviceInfo(Raw);
+  end;
+end;
+
+function FindInstallation: TGxInstallation;
+var
+  Raw: gx_installation;
+begin
+  GxLoad;
+  Raw := Default(gx_installation);
+  Raw.struct_size := SizeOf(Raw);
+  Check(gx_get_installation(@Raw));
+  Result.DriverVersion := Raw.driver_version;
+  Result.DriverPath := FromUtf8(Raw.driver_path);
+  Result.DriverProblem := FromUtf8(Raw.driver_problem);
+  Result.CompilerVersion := Raw.compiler_version;
+  Result.CompilerPath := FromUtf8(Raw.compiler_path);
+  Result.CompilerProblem := FromUtf8(Raw.compiler_problem);
+  SetLength(Result.Architectures, Raw.architecture_count);
+  Move(Raw.architectures^, Pointer(Result.Architectures)^, Raw.architecture_count * SizeOf(UInt32));
+  Result.IncludeFolder := FromUtf8(Raw.include_folder);
+  Result.CacheFolder := FromUtf8(Raw.cache_folder);
+  Result.CacheLimitBytes := Int64(Raw.cache_limit_bytes);
+end;
+
+function TGxContext.Info: TGxDeviceInfo;
+var
+  Raw: gx_device_info;
+begin
+  Raw := BlankDeviceInfo;
+  Check(gx_context_get_info(FHandle, @Raw));
+  Result := ReadDeviceInfo(Raw);
+end;
+
+function TGxContext.Attribute(Id: Integer): Integer;
+begin
+  Check(gx_context_get_attribute(FHandle, Id, Result));
+end;
+
+function TGxContext.Memory: TGxMemoryInfo;
+var
+  Raw: gx_memory_info;
+begin
+  Raw := Default(gx_memory_info);
+  Raw.struct_size := SizeOf(Raw);
+  Check(gx_context_get_memory(FHandle, @Raw));
+  Result.FreeBytes := Raw.free_bytes;
+  Result.TotalBytes := Raw.total_bytes;
+  Result.LiveBytes := Raw.live_bytes;
+  Result.LiveAllocations := Raw.live_allocations;
+end;
+
+procedure TGxContext.Synchronize;
+begin
+  Check(gx_synchronize(FHandle));
+end;
+
+procedure TGxContext.SetChecks(Enabled: Boolean);
+begin
+  Check(gx_context_set_checks(FHandle, Ord(Enabled)));
+end;
+
+function TGxContext.Compile(const Source: string): IGxModule;
+begin
+  Result := Compile(Source, Default(TGxCompileOptions));
+end;
+
+function TGxContext.Compile(const Source: string; const Options: TGxCompileOptions): IGxModule;
+begin
+  Result := CompileModule(Self, gx_module_compile, Source, Options);
+end;
+
+function TGxContext.CompileFile(const Path: string): IGxModule;
+begin
+  Result := CompileFile(Path, Default(TGxCompileOptions));
+end;
+
+function TGxContext.CompileFile(const Path: string; const Options: TGxCompileOptions): IGxModule;
+begin
+  Result := CompileModule(Self, gx_module_compile_file, Path, Options);
+end;
+
+function TGxContext.Link(const Inputs: array of TGxLinkInput): IGxModule;
+begin
+  Result := Link(Inputs, Default(TGxCompileOptions));
+end;
+
+function TGxContext.Link(const Inputs: array of TGxLinkInput;
+  const Options: TGxCompileOptions): IGxModule;
+begin
+  Result := LinkModule(Self, Inputs, Options);
+end;
+
+function TGxContext.Load(const Image: array of Byte): IGxModule;
+var
+  Module: gx_module;
+begin
+  Check(gx_module_load(FHandle, @Image, Length(Image), Module));
+  Result := WrapModule(Self, Module);
+end;
+
+function TGxContext.LoadFile(const Path: string): IGxModule;
+var
+  Module: gx_module;
+begin
+  Check(gx_module_load_file(FHandle, PAnsiChar(ToUtf8(Path)), Module));
+  Result := WrapModule(Self, Module);
+end;
+
+function TGxContext.DefaultStream: IGxStream;
+var
+  Stream: gx_stream;
+begin
+  Check(gx_context_get_stream(FHandle, Stream));
+  Result := WrapStream(Stream);
+end;
+
+function TGxContext.CreateStream(Priority: Integer): IGxStream;
+var
+  Stream: gx_stream;
+begin
+  Check(gx_stream_create(FHandle, Priority, Stream));
+  Result := WrapStream(Stream);
+end;
+
+function TGxContext.BorrowStream(Native: Pointer): IGxStream;
+var
+  Stream: gx_stream;
+begin
+  Check(gx_stream_borrow(FHandle, Native, Stream));
+  Result := WrapStream(Stream);
+end;
+
+function TGxContext.CreateEvent(Timed: Boolean): IGxEvent;
+const
+  Flags: array[Boolean] of UInt32 = (GX_EVENT_NO_TIMING, 0);
+var
+  Event: gx_event;
+begin
+  Check(gx_event_create(FHandle, Flags[Timed], Event));
+  Result := WrapEvent(Event);
+end;
+
+function TGxContext.RegisterGLBuffer(Buffer: UInt32; Access: TGxGLAccess): IGxGLResource;
+var
+  Resource: gx_gl_resource;
+begin
+  Check(gx_gl_register_buffer(FHandle, Buffer, Ord(Access), Resource));
+  Result := TGxGLResource.Create(Self, Resource);
+end;
+
+function TGxContext.RegisterGLTexture(Texture, Target: UInt32; Access: TGxGLAccess): IGxGLResource;
+var
+  Resource: gx_gl_resource;
+begin
+  Check(gx_gl_register_texture(FHandle, Texture, Target, Ord(Access), Resource));
+  Result := TGxGLResource.Create(Self, Resource);
+end;
+
+function TGxContext.CanAccessPeer(const Peer: IGxContext): Boolean;
+var
+  Can: UInt32;
+begin
+  Check(gx_can_access_peer(FHandle, HandleOf(Peer), Can));
+  Result := Can <> 0;
+end;
+
+procedure TGxContext.EnablePeerAccess(const Peer: IGxContext);
+begin
+  Check(gx_enable_peer_access(FHandle, HandleOf(Peer)));
+end;
+
+function TGxContext.NativeHandle: Pointer;
+begin
+  Check(gx_context_get_native(FHandle, @Result));
+end;
+
+procedure TGxContext.PushCurrent;
+begin
+  Check(gx_context_push(FHandle));
+end;
+
+procedure TGxContext.PopCurrent;
+begin
+  Check(gx_context_pop(FHandle));
+end;
+
+constructor TGxGLResource.Create(const Owner: IGxContext; Resource: gx_gl_resource);
+begin
+  inherited Create(Resource, @gx_gl_release);
+  FContext := Owner;
+end;
+
+function TGxGLResource.Context: IGxContext;
+begin
+  Result := FContext;
+end;
+
+end.

@@ -1,0 +1,46 @@
+// Runs the tests on the device that GX_DEVICE names. Start it from the repository's root.
+program Tests;
+
+{$MODE DELPHI}
+
+uses
+  {$IFDEF UNIX}cthreads,{$ENDIF}
+  Classes, fpcunit, testregistry, Support, ArgumentTests, NestingTests, MemoryTests, ModuleTests,
+  StreamTests, TextureTests, ThreadTests, ProcessTests;
+
+procedure Report(const Verdict: string; Entries: TFPList);
+var
+  Entry: Pointer;
+begin
+  for Entry in Entries do
+    WriteLn(Verdict, ' ', TTestFailure(Entry).AsString);
+end;
+
+procedure RunAll;
+var
+  Outcome: TTestResult;
+  Failed: Integer;
+begin
+  Outcome := TTestResult.Create;
+  try
+    GetTestRegistry.Run(Outcome);
+    Report('SKIPPED', Outcome.IgnoredTests);
+    Report('FAILED', Outcome.Failures);
+    Report('FAILED', Outcome.Errors);
+    Failed := Outcome.NumberOfFailures + Outcome.NumberOfErrors;
+    WriteLn(Outcome.RunTests - Failed - Outcome.NumberOfIgnoredTests, ' passed, ', Failed,
+      ' failed, ', Outcome.NumberOfIgnoredTests, ' skipped');
+    ExitCode := Ord(Failed > 0);
+  finally
+    Outcome.Free;
+  end;
+end;
+
+begin
+  GlobalSkipIfNoLeaks := True;
+  HaltOnNotReleased := True;
+  if ParamCount = 0 then
+    RunAll
+  else
+    RunScenario(ParamStr(1));
+end.
