@@ -8,7 +8,7 @@ namespace gx::core {
 namespace {
 
 /// Below these, the driver's own staging is as fast as the pipeline.
-constexpr std::uint64_t least_staged_upload = std::uint64_t{2} << 20;
+constexpr std::uint64_t least_staged_upload = std::uint64_t{3} << 20;
 constexpr std::uint64_t least_staged_download = std::uint64_t{1} << 20;
 
 void start_upload(Queue& queue, CUdeviceptr to, const void* from, std::uint64_t bytes) {
@@ -91,18 +91,26 @@ void upload_admitted(Context& context, CUdeviceptr to, const void* from, std::ui
     }
     context.queue().finish();
     const auto* const host = static_cast<const std::byte*>(from);
+    const transfer::HostCopier copy = transfer::copier_for_upload(bytes);
     context.device().pipeline().upload(to, bytes, [&](auto slot, std::uint64_t offset) {
-        transfer::copy_streaming(slot.data(), host + offset, slot.size());
+        copy(slot.data(), host + offset, slot.size());
     });
 }
 
 void download_admitted(Context& context, void* to, CUdeviceptr from, std::uint64_t bytes,
                        HostKind kind) {
-    if (!is_for_pipeline(kind, bytes, least_staged_download)) {
-        start_download(context.queue(), to, from, bytes);
-        return context.queue().synchronize();
+    Queue& queue = context.queue();
+    const auto fetch = [&](void* slot) {
+        start_download(queue, slot, from, bytes);
+        queue.synchronize();
+    };
+    if (kind != HostKind::direct && context.device().hatch().try_download(to, bytes, fetch)) {
+        return;
     }
-    context.queue().finish();
+    if (!is_for_pipeline(kind, bytes, least_staged_download)) {
+        return fetch(to);
+    }
+    queue.finish();
     auto* const host = static_cast<std::byte*>(to);
     context.device().pipeline().download(from, bytes, [&](auto slot, std::uint64_t offset) {
         transfer::copy_streaming(host + offset, slot.data(), slot.size());

@@ -63,7 +63,7 @@ void Device::for_each(FunctionRef<void(Device&)> visit) {
 
 Device::Device(DeviceChoice choice)
     : driver_(*choice.api, choice.ordinal), info_(describe_device(choice)), pool_(make_pool()),
-      queues_(driver_), reclaimer_(driver_), pipeline_(driver_), relay_(driver_) {
+      queues_(driver_), reclaimer_(driver_), pipeline_(driver_), hatch_(driver_), relay_(driver_) {
     driver_.check(api().DriverGetVersion(&driver_version_), "read the driver's version");
 }
 

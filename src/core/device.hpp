@@ -3,6 +3,7 @@
 #include "core/address_map.hpp"
 #include "core/device_list.hpp"
 #include "core/queue.hpp"
+#include "transfer/hatch.hpp"
 #include "transfer/pipeline.hpp"
 #include "transfer/relay.hpp"
 
@@ -30,6 +31,7 @@ public:
     AddressMap& addresses() noexcept { return addresses_; }
     QueueSet& queues() noexcept { return queues_; }
     transfer::Pipeline& pipeline() noexcept { return pipeline_; }
+    transfer::Hatch& hatch() noexcept { return hatch_; }
     transfer::Relay& relay() noexcept { return relay_; }
 
     /// Where memory is freed that more than one queue may be using.
@@ -60,6 +62,7 @@ private:
     QueueSet queues_;
     Queue reclaimer_;
     transfer::Pipeline pipeline_;
+    transfer::Hatch hatch_;
     transfer::Relay relay_;
     std::mutex converter_mutex_;
     driver::OwnedModule converter_module_;

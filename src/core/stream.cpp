@@ -46,6 +46,9 @@ Stream::~Stream() {
 }
 
 Route Stream::route() const {
+    if (!is_recording_) [[likely]] {
+        return {*context_, *queue_, nullptr};
+    }
     const std::scoped_lock guard(lock_);
     return {*context_, *queue_, recording_};
 }
@@ -66,6 +69,7 @@ void Stream::begin_recording() {
         fail(Status::state, "The stream is recording already. End that recording first.");
     }
     recording_ = std::move(graph);
+    is_recording_ = true;
 }
 
 std::shared_ptr<Graph> Stream::end_recording() {
@@ -79,6 +83,7 @@ std::shared_ptr<Graph> Stream::end_recording() {
 
 std::shared_ptr<Graph> Stream::take_recording() noexcept {
     const std::scoped_lock guard(lock_);
+    is_recording_ = false;
     return std::move(recording_);
 }
 

@@ -32,6 +32,7 @@ private:
 
     std::shared_ptr<Context> context_;
     std::shared_ptr<Queue> queue_;
+    std::atomic<bool> is_recording_ = false; ///< Spares an ordinary launch the lock.
     mutable SpinLock lock_;
     std::shared_ptr<Graph> recording_;
 };

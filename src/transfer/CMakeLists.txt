@@ -1,6 +1,7 @@
 gx_add_layer(transfer USES base platform driver reflect abi SOURCES
   conversion.cpp
   crew.cpp
+  hatch.cpp
   host_copy.cpp
   host_types.cpp
   item.cpp

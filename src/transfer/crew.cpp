@@ -3,12 +3,16 @@
 #include "base/error.hpp"
 #include "base/immortal.hpp"
 #include "base/log.hpp"
+#include "base/spin_lock.hpp"
 #include "platform/environment.hpp"
 #include "platform/task_thread.hpp"
+
+#include <emmintrin.h>
 
 #include <algorithm>
 #include <atomic>
 #include <charconv>
+#include <chrono>
 #include <exception>
 #include <vector>
 
@@ -29,9 +33,21 @@ unsigned default_threads() {
         }
         warn(concat("GX_COPY_THREADS is '", *text, "', not a number from 1 up, so it is ignored."));
     }
-    // Past this, more threads only contend for the driver and for memory.
-    constexpr unsigned enough = 12;
-    return std::min(platform::usable_cores(), enough);
+    return platform::usable_cores();
+}
+
+/// Waits awake for a short time, and returns whether `is_ready` came true. Going to sleep and being
+/// woken takes as long as copying a mebibyte.
+template <class Predicate>
+bool linger_until(Predicate is_ready) {
+    const auto limit = std::chrono::steady_clock::now() + std::chrono::microseconds(200);
+    while (!is_ready()) {
+        if (std::chrono::steady_clock::now() >= limit) {
+            return false;
+        }
+        _mm_pause();
+    }
+    return true;
 }
 
 /// The process's copying threads, which sleep between jobs.
@@ -40,13 +56,10 @@ public:
     void run(unsigned helpers, FunctionRef<void(bool)> work) {
         Job job{work, helpers};
         offer(job);
-        const std::exception_ptr failure = perform(job, true);
-
-        std::unique_lock lock(mutex_);
-        std::erase(open_jobs_, &job);
-        helper_left_.wait(lock, [&] { return job.helpers_at_work == 0; });
-        if (failure || job.failure) {
-            std::rethrow_exception(failure ? failure : job.failure);
+        perform(job, true);
+        withdraw(job);
+        if (job.failure) {
+            std::rethrow_exception(job.failure);
         }
     }
 
@@ -54,69 +67,82 @@ private:
     struct Job {
         FunctionRef<void(bool)> work;
         unsigned places = 0;
-        unsigned helpers_at_work = 0;
+        std::atomic<unsigned> helpers_at_work = 0;
         std::exception_ptr failure;
     };
 
-    static std::exception_ptr perform(const Job& job, bool is_caller) noexcept {
+    void perform(Job& job, bool is_caller) noexcept {
         try {
             job.work(is_caller);
-            return nullptr;
         } catch (...) {
-            return std::current_exception();
+            const std::scoped_lock guard(lock_);
+            if (!job.failure) {
+                job.failure = std::current_exception();
+            }
         }
     }
 
     void offer(Job& job) {
-        const unsigned places = job.places;
+        hire(job.places);
         {
-            const std::scoped_lock lock(mutex_);
-            // With no more threads to be had, the job is only slower.
-            while (size_ < places && attempt([this] { hire(); })) {
-                ++size_;
-            }
+            const std::scoped_lock guard(lock_);
             open_jobs_.push_back(&job);
         }
-        for (unsigned woken = 0; woken < std::min(places, first_wave); ++woken) {
-            job_offered_.notify_one();
+        ++offers_;
+        offers_.notify_all();
+    }
+
+    void withdraw(Job& job) noexcept {
+        {
+            const std::scoped_lock guard(lock_);
+            std::erase(open_jobs_, &job);
+        }
+        // Each helper has at most its last pieces left.
+        while (!linger_until([&] { return job.helpers_at_work == 0; })) {
+            std::this_thread::yield();
         }
     }
 
-    void hire() {
-        platform::start_service_thread([this] { serve(); });
+    void hire(unsigned wanted) {
+        const std::scoped_lock lock(hiring_);
+        const auto start = [this] { platform::start_service_thread([this] { serve(); }); };
+        // With no more threads to be had, the job is only slower.
+        while (size_ < wanted && attempt(start)) {
+            ++size_;
+        }
+    }
+
+    Job* join_job() {
+        const std::scoped_lock guard(lock_);
+        if (open_jobs_.empty()) {
+            return nullptr;
+        }
+        Job* const job = open_jobs_.front();
+        ++job->helpers_at_work;
+        if (--job->places == 0) {
+            std::erase(open_jobs_, job);
+        }
+        return job;
     }
 
     [[noreturn]] void serve() {
-        std::unique_lock lock(mutex_);
         while (true) {
-            job_offered_.wait(lock, [this] { return !open_jobs_.empty(); });
-            Job& job = *open_jobs_.front();
-            ++job.helpers_at_work;
-            if (--job.places == 0) {
-                std::erase(open_jobs_, &job);
+            const std::uint32_t seen = offers_;
+            if (Job* const job = join_job()) {
+                perform(*job, false);
+                --job->helpers_at_work;
+                // Copies tend to come in runs.
+                linger_until([&] { return offers_ != seen; });
+            } else {
+                offers_.wait(seen);
             }
-            const bool more_are_wanted = !open_jobs_.empty();
-            lock.unlock();
-            if (more_are_wanted) {
-                job_offered_.notify_all();
-            }
-            std::exception_ptr failure = perform(job, false);
-            lock.lock();
-            if (!job.failure) {
-                job.failure = std::move(failure);
-            }
-            --job.helpers_at_work;
-            helper_left_.notify_all();
         }
     }
 
-    /// These wake the rest, so that the caller can start on its own share at once.
-    static constexpr unsigned first_wave = 1;
-
-    std::mutex mutex_;
-    std::condition_variable job_offered_;
-    std::condition_variable helper_left_;
+    SpinLock lock_;
     std::vector<Job*> open_jobs_;
+    std::atomic<std::uint32_t> offers_ = 0;
+    std::mutex hiring_;
     unsigned size_ = 0;
 };
 

@@ -6,8 +6,8 @@
 
 namespace gx::transfer {
 
-/// No copy uses more threads than this, which bounds the pinned memory that they need.
-constexpr unsigned most_copy_threads = 16;
+/// More threads would only contend for memory. This also bounds the pinned memory that they need.
+constexpr unsigned most_copy_threads = 12;
 
 /// 0 restores the default: GX_COPY_THREADS, else what suits the machine.
 void set_copy_threads(unsigned count) noexcept;

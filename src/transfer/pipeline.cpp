@@ -11,13 +11,14 @@
 namespace gx::transfer {
 namespace {
 
-constexpr std::uint64_t lane_slot_bytes = std::uint64_t{1} << 20;
+/// Slots that fit in a core's own cache are slow for the device to reach there.
+constexpr std::uint64_t lane_slot_bytes = std::uint64_t{2} << 20;
 
-/// A smaller transfer gets smaller pieces, so that each thread still has several to overlap.
+/// Each piece costs calls to the driver, so there are just enough to share out and to overlap.
 std::uint64_t piece_size(std::uint64_t bytes, unsigned threads) {
     constexpr std::uint64_t smallest = std::uint64_t{128} << 10;
-    constexpr std::uint64_t pieces_per_thread = 4;
-    const std::uint64_t even = align_up(bytes / (threads * pieces_per_thread), 4096);
+    constexpr unsigned least_pieces = 6;
+    const std::uint64_t even = align_up(divide_up(bytes, std::max(threads, least_pieces)), 4096);
     return std::clamp(even, smallest, lane_slot_bytes);
 }
 
@@ -50,26 +51,26 @@ struct Pipeline::Job {
 
 class Pipeline::Lane {
 public:
-    explicit Lane(const driver::PrimaryContext& context)
+    Lane(const driver::PrimaryContext& context, CUstream stream)
         : context_(context), api_(context.api()),
           memory_(driver::make_pinned(context, 2 * lane_slot_bytes)),
-          copied_{driver::make_event(context), driver::make_event(context)},
-          stream_(driver::make_stream(context)) {}
+          copied_{driver::make_event(context), driver::make_event(context)}, stream_(stream) {}
 
     void upload(Job& job) {
-        for (unsigned turn = 0; const auto range = job.take(); ++turn) {
+        unsigned turn = 0;
+        for (; const auto range = job.take(); ++turn) {
             if (turn >= 2) {
                 wait_for(turn);
             }
             const std::span<std::byte> piece = slot(turn).first(range->size);
             job.handle(piece, range->offset);
             check(api_.MemcpyHtoDAsync(job.address + range->offset, piece.data(), piece.size(),
-                                       stream_.get()));
-            if (!job.is_all_taken()) {
-                mark(turn);
-            }
+                                       stream_));
+            mark(turn);
         }
-        check(api_.StreamSynchronize(stream_.get()));
+        if (turn != 0) {
+            wait_for(turn - 1);
+        }
     }
 
     void download(Job& job) {
@@ -86,7 +87,7 @@ public:
     void settle() noexcept {
         attempt([this] {
             const driver::Current current(context_);
-            api_.StreamSynchronize(stream_.get());
+            api_.StreamSynchronize(stream_);
         });
     }
 
@@ -95,7 +96,7 @@ private:
         const auto range = job.take();
         if (range) {
             check(api_.MemcpyDtoHAsync(slot(turn).data(), job.address + range->offset, range->size,
-                                       stream_.get()));
+                                       stream_));
             mark(turn);
         }
         return range;
@@ -106,7 +107,7 @@ private:
                 lane_slot_bytes};
     }
 
-    void mark(unsigned turn) { check(api_.EventRecord(copied_[turn % 2].get(), stream_.get())); }
+    void mark(unsigned turn) { check(api_.EventRecord(copied_[turn % 2].get(), stream_)); }
     void wait_for(unsigned turn) { check(api_.EventSynchronize(copied_[turn % 2].get())); }
     void check(CUresult result) const { context_.check(result, "copy"); }
 
@@ -114,10 +115,11 @@ private:
     const driver::Api& api_;
     driver::OwnedPinned memory_;
     std::array<driver::OwnedEvent, 2> copied_;
-    driver::OwnedStream stream_;
+    CUstream stream_;
 };
 
-Pipeline::Pipeline(const driver::PrimaryContext& context) : context_(context) {
+Pipeline::Pipeline(const driver::PrimaryContext& context)
+    : context_(context), stream_(driver::make_stream(context)) {
     idle_lanes_.reserve(most_copy_threads);
 }
 
@@ -172,7 +174,7 @@ std::unique_ptr<Pipeline::Lane> Pipeline::take_lane(bool may_wait) {
     }
     lock.unlock();
     try {
-        return std::make_unique<Lane>(context_);
+        return std::make_unique<Lane>(context_, stream_.get());
     } catch (...) {
         give_back(nullptr);
         throw;

@@ -12,8 +12,9 @@
 
 namespace gx::transfer {
 
-/// Moves pageable memory at close to the bus's speed. Each thread works a lane: a stream and two
-/// pinned slots, one of which it fills or drains while the device copies the other.
+/// Moves pageable memory at close to the bus's speed. Each thread works a lane of two pinned slots,
+/// and fills or drains one while the device copies the other. The lanes share one stream, since the
+/// copy engine loses time on switching between several.
 ///
 /// Any number of threads may call at once. The device's range must be idle, and a call returns
 /// once the data has arrived.
@@ -38,6 +39,7 @@ private:
     void give_back(std::unique_ptr<Lane> lane) noexcept;
 
     const driver::PrimaryContext& context_;
+    driver::OwnedStream stream_;
     std::mutex mutex_;
     std::condition_variable lane_returned_;
     std::vector<std::unique_ptr<Lane>> idle_lanes_;

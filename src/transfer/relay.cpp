@@ -8,8 +8,8 @@
 namespace gx::transfer {
 namespace {
 
-// With the pipeline's 32 MiB, this keeps a device's pinned memory under 64 MiB.
-constexpr std::uint64_t relay_slot_bytes = std::uint64_t{4} << 20;
+// With the pipeline's 48 MiB and the hatch's 1 MiB, a device's pinned memory stays under 64 MiB.
+constexpr std::uint64_t relay_slot_bytes = std::uint64_t{2} << 20;
 constexpr std::size_t most_relay_slots = 7;
 
 struct HostCopy {

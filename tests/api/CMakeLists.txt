@@ -13,4 +13,3 @@ gx_add_test(api LINK gx SOURCES
   support.cpp
   texture_test.cpp
 )
-set_target_properties(api_tests PROPERTIES UNITY_BUILD ON)
