@@ -1,6 +1,7 @@
 #include "core/notify.hpp"
 
 #include "base/immortal.hpp"
+#include "platform/floating_point.hpp"
 #include "platform/task_thread.hpp"
 
 namespace gx::core {
@@ -23,6 +24,8 @@ struct Notice {
 }
 
 void deliver_notice(std::unique_ptr<Notice> notice) {
+    // Free Pascal unmasks exceptions on any thread that calls into it.
+    const platform::DefaultFloatingPoint floating_point;
     const Listener listener = notice->listener;
     gx_status status = GX_OK;
     std::string message;
