@@ -95,6 +95,7 @@ var
 begin
   GxLoad;
   Check(gx_device_count(Count));
+  Result := nil;
   SetLength(Result, Count);
   for I := 0 to High(Result) do
   begin

@@ -63,6 +63,8 @@ implementation
 uses
   SysUtils, SyncObjs, Generics.Collections, {$IFNDEF FPC}System.Rtti,{$ENDIF} Gx.Errors;
 
+{$I Gx.Dictionary.inc}
+
 const
   NumberSizes: array[GX_TYPE_BOOL..GX_TYPE_POINTER] of Byte =
     (1, 1, 1, 1, 2, 2, 4, 4, 8, 8, 2, 2, 4, 8, 8);

@@ -27,6 +27,8 @@ implementation
 uses
   SysUtils, SyncObjs, Generics.Collections, Gx.Errors, Gx.Handles, Gx.Signatures, Gx.Kernels;
 
+{$I Gx.Dictionary.inc}
+
 type
   PSignatures = ^Pgx_signature;
 
@@ -208,6 +210,7 @@ var
   I: Integer;
 begin
   Raw := Info;
+  Result := nil;
   SetLength(Result, Raw.kernel_count);
   for I := 0 to High(Result) do
     Result[I] := ReadSignature(PSignatures(Raw.kernels)[I]^, Self);
@@ -279,6 +282,7 @@ var
   Bytes: UInt64;
 begin
   Check(gx_program_get_image(FHandle, @Data, Bytes));
+  Result := nil;
   SetLength(Result, Bytes);
   Move(Data^, Pointer(Result)^, Bytes);
 end;

@@ -51,6 +51,7 @@ function ReadMembers(Raw: Pgx_member; Count: Integer; const Owner: IInterface): 
 var
   I: Integer;
 begin
+  Result := nil;
   SetLength(Result, Count);
   for I := 0 to Count - 1 do
   begin

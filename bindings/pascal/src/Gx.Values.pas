@@ -8,6 +8,8 @@ interface
 uses
   Generics.Collections, Gx.Raw, Gx.HostTypes;
 
+{$I Gx.Dictionary.inc}
+
 type
   PValues = ^gx_value;
 
@@ -40,6 +42,8 @@ implementation
 
 uses
   SysUtils;
+
+{$I Gx.Dictionary.inc}
 
 const
   // Spares the stack. The library's own limit is lower, and it is the one that is reported.

@@ -143,24 +143,31 @@ begin
   Stream.Synchronize;
 end;
 
+// The borrowed stream ends with this routine, before the one that it wraps.
+procedure WriteLateOn(Native: Pointer; const Value: TInts);
+var
+  Borrowed: IGxStream;
+begin
+  Borrowed := Gpu.BorrowStream(Native);
+  Kernels['write_late'].Launch(One.OnStream(Borrowed), [10, Value, 3]);
+end;
+
 procedure TStreamTest.NativeObjectsAreSharedBothWays;
 var
-  Stream, Borrowed: IGxStream;
+  Stream: IGxStream;
   Value: TInts;
 begin
   Value := TInts.Allocate(Gpu, 1);
   Stream := Gpu.CreateStream;
-  Borrowed := Gpu.BorrowStream(Stream.NativeHandle);
   TGx.PushRange('borrowed');
   Gpu.PushCurrent;
-  Kernels['write_late'].Launch(One.OnStream(Borrowed), [10, Value, 3]);
+  WriteLateOn(Stream.NativeHandle, Value);
   Gpu.PopCurrent;
   TGx.PopRange;
   Stream.Synchronize;
   Same([3], Value.ToArray);
   AssertNotNull(Gpu.NativeHandle);
   AssertTrue(Gpu.DefaultStream.IsDone);
-  Borrowed := nil;
 end;
 
 initialization
