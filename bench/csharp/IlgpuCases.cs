@@ -1,0 +1,54 @@
+using ILGPU;
+using ILGPU.Runtime;
+using ILGPU.Runtime.Cuda;
+using static Gx.Bench.Workloads;
+
+namespace Gx.Bench;
+
+internal static class IlgpuCases
+{
+    public static void Run()
+    {
+        using var context = Context.Create(builder => builder.Cuda().Optimize(OptimizationLevel.O2));
+        using CudaAccelerator gpu = context.CreateCudaAccelerator(0);
+        var saxpy = gpu.LoadAutoGroupedStreamKernel<Index1D, float, ArrayView<float>, ArrayView<float>>(Saxpy);
+
+        using var one = gpu.Allocate1D([1f]);
+        using var counter = gpu.Allocate1D([0f]);
+        void Launch(int count)
+        {
+            for (int i = 0; i < count; i++)
+            {
+                saxpy(1, 1f, one.View, counter.View);
+            }
+
+            gpu.Synchronize();
+        }
+
+        Case.Measure(15, Launches("launch/ILGPU", Launch, () => counter.GetAsArray1D()[0]));
+        Case.Measure(15, Allocations("ILGPU", 100, () =>
+        {
+            using var buffer = gpu.Allocate1D<float>(AllocationLength);
+            return buffer.Length;
+        }));
+
+        using var x = gpu.Allocate1D<float>(Length);
+        using var locked = gpu.AllocatePageLocked1D<float>(Length);
+        float[] array = NewArray();
+        void Step() => saxpy(Length, 2f, x.View, x.View);
+        Action wait = gpu.Synchronize;
+        Case.Measure(
+            9,
+            [
+                .. Copies("ILGPU", () => array, () => x.CopyFromCPU(array), Step, () => x.CopyToCPU(array)),
+                .. Copies(
+                    "ILGPU, pinned",
+                    () => locked.Span,
+                    (() => x.View.CopyFromPageLockedAsync(locked)) + wait,
+                    Step,
+                    (() => x.View.CopyToPageLockedAsync(locked)) + wait),
+            ]);
+    }
+
+    public static void Saxpy(Index1D i, float a, ArrayView<float> x, ArrayView<float> y) => y[i] = (a * x[i]) + y[i];
+}

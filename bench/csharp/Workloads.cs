@@ -1,0 +1,79 @@
+namespace Gx.Bench;
+
+/// <summary>Where a library keeps floats on the host: in an array, or in its own pinned memory.</summary>
+internal delegate Span<float> HostFloats();
+
+/// <summary>The work that every library is given, and how its results are checked.</summary>
+internal static class Workloads
+{
+    public const string KernelFile = "bench/kernels.cu";
+    public const int Length = 64 << 20;
+    public const int AllocationLength = 1 << 20;
+
+    private const int LaunchCount = 10_000;
+
+    /// <summary>Each launch adds one to a counter.</summary>
+    public static Case Launches(string name, Action<int> launchAndWait, Func<float> readCounter)
+    {
+        float before = 0;
+        return new(
+            name,
+            () => launchAndWait(LaunchCount),
+            () => before = readCounter(),
+            () => readCounter() == before + LaunchCount,
+            LaunchCount);
+    }
+
+    public static Case Allocations(string who, int count, Func<long> allocateAndFree)
+    {
+        long lengths = 0;
+        void Work()
+        {
+            for (int i = 0; i < count; i++)
+            {
+                lengths += allocateAndFree();
+            }
+        }
+
+        return new($"allocate/{who}", Work, () => lengths = 0, () => lengths == (long)count * AllocationLength, count);
+    }
+
+    /// <summary>An upload, a download, and the two around saxpy with a = 2 and x = y.</summary>
+    public static Case[] Copies(string who, HostFloats host, Action upload, Action saxpy, Action download)
+    {
+        float stamp = 0;
+        void Mark() => host()[0] = host()[^1] = ++stamp;
+        void Erase() => host()[0] = host()[^1] = 0;
+        bool Holds(float value) => host()[0] == value && host()[^1] == value;
+
+        bool HasGoneUp()
+        {
+            Erase();
+            download();
+            return Holds(stamp);
+        }
+
+        void MarkOnDevice()
+        {
+            Mark();
+            upload();
+            Erase();
+        }
+
+        const long Bytes = Length * sizeof(float);
+        return
+        [
+            new($"upload {Bytes}/{who}", upload, Mark, HasGoneUp),
+            new($"download {Bytes}/{who}", download, MarkOnDevice, () => Holds(stamp)),
+            new($"round trip/{who}", upload + saxpy + download, Mark, () => Holds(3 * stamp)),
+        ];
+    }
+
+    /// <summary>An array whose pages have all been touched.</summary>
+    public static float[] NewArray(int length = Length, float value = 0)
+    {
+        var array = new float[length];
+        Array.Fill(array, value);
+        return array;
+    }
+}

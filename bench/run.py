@@ -1,0 +1,95 @@
+#!/usr/bin/env python3
+"""Runs gx beside the bare driver, ILGPU and ManagedCuda, and prints one table.
+
+Run it from the repository's root after scripts/build-all, or in a bundle as `run bench`. With no
+GPU it measures the CPU device alone.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from report import LARGE_COPY, Samples, format_report
+
+NATIVE = "build/bin/native_bench"
+CSHARP = ["dotnet", "build/dotnet/bin/Gx.Bench/release/Gx.Bench.dll"]
+PASCAL = "build/bin/pascal_launch"
+
+
+def output_of(command: list[str], cores: int | None = None) -> str:
+    print("Running", *command, f"on {cores} cores" if cores else "", file=sys.stderr, flush=True)
+    if cores is not None:
+        allowed = sorted(os.sched_getaffinity(0))[:cores]
+        command = ["taskset", "--cpu-list", ",".join(map(str, allowed)), *command]
+    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+
+
+def run_native(samples: Samples, only: str = ".", cores: int | None = None) -> str | None:
+    """Returns the GPU's name, if there is one."""
+    command = [NATIVE, "--benchmark_format=json", f"--benchmark_filter={only}"]
+    results = json.loads(output_of(command, cores))
+    for result in results["benchmarks"]:
+        name = result["run_name"].split("/iterations")[0]
+        if result.get("error_occurred"):
+            sys.exit(f"{name}: {result['error_message']}")
+        if result["run_type"] == "iteration":
+            name += f", {cores} core{'s' * (cores > 1)}" if cores else ""
+            per_operation = 1e-9 / result["operations"]
+            samples.add(name, result["real_time"] * per_operation)
+            samples.add(f"processor time of {name}", result["cpu_time"] * per_operation)
+    gpu: str | None = results["context"].get("gpu")
+    return gpu
+
+
+def run_csharp(samples: Samples, group: str) -> None:
+    for line in output_of([*CSHARP, group]).splitlines():
+        result = json.loads(line)
+        samples.add(result["name"], result["seconds"])
+        samples.add(f"managed bytes of {result['name']}", result["managedBytes"])
+
+
+def run_on_gpu(samples: Samples) -> None:
+    for microseconds in output_of([PASCAL]).splitlines()[-1].split():
+        samples.add("launch/gx Pascal", float(microseconds) * 1e-6)
+    for group in ["gx", *["first-result"] * 3]:
+        run_csharp(samples, group)
+    for cores in (2, 4):
+        run_native(samples, f"load {LARGE_COPY}/gx", cores)
+    for peer in ("ilgpu", "managedcuda"):
+        try:
+            run_csharp(samples, peer)
+        except subprocess.CalledProcessError:
+            print(f"{peer} could not be run here, so its rows are missing.")
+
+
+def processor_name() -> str:
+    lines = Path("/proc/cpuinfo").read_text(encoding="utf-8").splitlines()
+    return next(line for line in lines if line.startswith("model name")).split(": ")[1]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--save", type=Path, help="write every sample to this JSON file")
+    arguments = parser.parse_args()
+    os.environ["GX_DEVICE"] = "any"
+    os.environ.setdefault("GX_LIBRARY", str(Path("build/lib/libgx.so").resolve()))
+
+    samples = Samples()
+    gpu = run_native(samples)
+    if gpu is not None:
+        run_on_gpu(samples)
+    run_native(samples, "cpu (compute|saxpy)/gx", cores=1)
+    run_native(samples, "cpu compute", cores=2)
+    run_csharp(samples, "cpu")
+
+    if arguments.save:
+        arguments.save.write_text(json.dumps(samples.by_name), encoding="utf-8")
+    print(f"{gpu or 'No GPU'}; {processor_name()}, {len(os.sched_getaffinity(0))} cores\n")
+    print(format_report(samples))
+
+
+if __name__ == "__main__":
+    main()
