@@ -1,4 +1,4 @@
-gx_add_layer(cpu USES base platform driver ptx SOURCES
+gx_add_layer(cpu USES base platform driver ptx reflect SOURCES
   api.cpp
   builtins/call.cpp
   builtins/device_runtime.cpp
@@ -61,7 +61,10 @@ if(NOT MSVC)
   # Each operation must round as written. The rest lets loops over lanes be vectorised.
   target_compile_options(gx_cpu PRIVATE -ffp-contract=off -fno-math-errno -fno-trapping-math)
 endif()
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+  # Not every loop over lanes can be vectorised, and those that can need & in place of &&.
+  target_compile_options(gx_cpu PRIVATE -Wno-pass-failed -Wno-bitwise-instead-of-logical)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # A copy of 32 lanes must stay whole vectors: a later load of them stalls on smaller stores.
   target_compile_options(gx_cpu PRIVATE -fno-tree-loop-distribute-patterns)
   if(WIN32)

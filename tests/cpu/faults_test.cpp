@@ -60,7 +60,7 @@ TEST_F(Faults, BadPointers) {
 TEST_F(Faults, SharedAndLocalOverruns) {
     EXPECT_EQ(end_of("overrun_shared", linear(1, 1, 8), allocate(4), 103), "CUDA_SUCCESS");
     EXPECT_THAT(end_of("overrun_shared", linear(1, 1, 8), allocate(4), 4),
-                says("faults.cu:14", "past the end of the shared variable"));
+                says("faults.cu:14", "past the end of the shared variable", "first' of 16 bytes"));
     EXPECT_THAT(end_of("overrun_shared", linear(1, 1, 8), allocate(4), 200),
                 says("past the end of the dynamic shared memory of 8 bytes"));
     EXPECT_THAT(end_of("overrun_local", {}, zeros<int>(1), 8),

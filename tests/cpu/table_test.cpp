@@ -206,6 +206,38 @@ TEST_F(Table, AGraphReplaysWithChangedArguments) {
     EXPECT_THAT(download<int>(values, 2), Each(17));
 }
 
+TEST_F(Table, LanesMayLieGigabytesApart) {
+    load(ptx_header + R"(.entry stride(.param .u64 base) {
+        .reg .b32 t;
+        .reg .b64 a, far;
+        ld.param.u64 a, [base];
+        mov.u32 t, %tid.x;
+        mul.wide.u32 far, t, 0x80000000;
+        add.u64 a, a, far;
+        st.u32 [a], t; })");
+    constexpr std::size_t gap = std::size_t{1} << 31;
+    const CUdeviceptr base = allocate(gap + 4);
+    launch("stride", linear(1, 2), base);
+    EXPECT_THAT(download<int>(base + gap, 1), ElementsAre(1));
+    launch("stride", linear(1, 3), base);
+    EXPECT_THAT(outcome(), HasSubstr("at PTX line 11, in block (0, 0, 0), thread (2, 0, 0)"));
+}
+
+TEST_F(Table, FunctionsMayTakeRegisters) {
+    load(ptx_header + R"(
+        .func (.reg .u32 sum) plus(.reg .u32 a, .reg .u32 b) { add.u32 sum, a, b; }
+        .entry use(.param .u64 out, .param .s8 amount) {
+            .reg .b32 r;
+            .reg .b64 a;
+            ld.param.u64 a, [out];
+            ld.param.s8 r, [amount];
+            call (r), plus, (r, 50);
+            st.u32 [a], r; })");
+    const CUdeviceptr out = allocate(4);
+    launch("use", {}, out, std::int8_t{-8});
+    EXPECT_THAT(download<int>(out, 1), ElementsAre(42));
+}
+
 TEST_F(Table, RefusesCodeThatItCannotRun) {
     const auto says = [](const char* text) {
         return ThrowsMessage<std::runtime_error>(HasSubstr(text));

@@ -174,6 +174,10 @@ Forms video_forms() {
         {"v<add|sub|absdiff|min|max>" + signs + "<|.sat> d, <a, b|a.b1, b.h1>", "b32 b32 b32"},
         {"v<add|absdiff|max>.$.$.$<.add|.min|.max> d, a.h0, b.b3, c", three, "u32 s32"},
         {"v<shl|shr>.$.$.u32.<clamp|wrap>.add d, a, b, c", three, "u32 s32"},
+        {"vmad" + signs +
+             "<|.sat><|.shr7|.shr15> d, <a, b, c|a.h1, b.b0, c|-a.h0, b.h1, c|a.b3, b.h0, -c>",
+         three},
+        {"vmad" + signs + ".po", three},
         {"vset.<u32.u32|s32.u32>.<eq|lt|ge> d, a, b.h0", "b32 b32 b32"},
     };
 }

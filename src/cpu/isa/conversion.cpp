@@ -16,8 +16,7 @@ template <class To>
 struct IntegerTo {
     template <class T>
     static To of(T value) {
-        // A compiler's sequence for unsigned numbers can give -0 when rounding down.
-        return std::is_signed_v<T> ? static_cast<To>(value) : std::fabs(static_cast<To>(value));
+        return static_cast<To>(value);
     }
 };
 
@@ -129,6 +128,10 @@ Slot integer_to_float(Decoder& d, Type to, Type from) {
     const Lanewise form = to == Type::f32 ? vectorised_integer<IntegerTo<float>>(from)
                                           : vectorised_integer<IntegerTo<double>>(from);
     Slot value = apply_rounded(d, rounding, form, {d.read_extended(1, from)});
+    if (rounding == Rounding::down && !ptx::is_signed(from)) {
+        // A compiler may convert an unsigned number by a subtraction, which gives -0 in this mode.
+        value = bitwise_and(d, value, d.constant(value.wide ? INT64_MAX : INT32_MAX, value.wide));
+    }
     value = d.accept("sat") ? saturate(d, value) : value;
     return to == Type::f16 ? to_half(d, value, rounding) : value;
 }

@@ -135,6 +135,7 @@ void fetch(const Texture& texture, const Corner& corner, u32 channel, PerLane<u3
     const auto* const first =
         reinterpret_cast<const Stored*>(texture.image.place.address) + channel;
     const std::size_t channels = texture.image.channels;
+    GX_INDEPENDENT_LANES
     for (u32 lane = 0; lane < warp_size; ++lane) {
         values[lane] = to_word(first[corner.texel[lane] * channels]);
     }

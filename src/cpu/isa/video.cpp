@@ -2,6 +2,7 @@
 #include "cpu/isa/lanewise.hpp"
 
 #include <algorithm>
+#include <limits>
 
 // The video instructions work on whole words, or on their halves or bytes, as 33-bit numbers.
 
@@ -187,7 +188,42 @@ void decode_word(Decoder& d) {
                                 d.constant(std::bit_cast<u64>(form), true)}));
 }
 
+template <bool is_signed>
+u32 finish_product(s64 sum, u32 shift, bool saturates) {
+    using Result = std::conditional_t<is_signed, s32, u32>;
+    using Wide = std::conditional_t<is_signed, s64, u64>;
+    using Limits = std::numeric_limits<Result>;
+    const auto scaled = static_cast<s64>(static_cast<Wide>(sum) >> shift);
+    return static_cast<u32>(saturates ? std::clamp<s64>(scaled, Limits::min(), Limits::max())
+                                      : scaled);
+}
+
+void decode_vmad(Decoder& d) {
+    take_sign(d);
+    const bool a_is_signed = take_sign(d);
+    const bool b_is_signed = take_sign(d);
+    const bool negates_product = d.operand(1).negated != d.operand(2).negated;
+    const bool negates_c = d.operand(3).negated;
+    const bool is_signed = a_is_signed || b_is_signed || negates_product || negates_c;
+    const auto term = [&](std::size_t index, bool extends_sign) {
+        Operand plain = d.operand(index);
+        plain.negated = false;
+        // The hardware takes a whole word as signed, whatever its type.
+        return read_part(d, plain, extends_sign || plain.component.empty());
+    };
+    const Slot product = multiply(d, Type::u64, term(1, a_is_signed), term(2, b_is_signed), false);
+    const Slot start = d.constant(d.accept("po") ? 1 : 0, true);
+    const Slot partial = (negates_product ? subtract : add)(d, start, product);
+    const Slot sum = (negates_c ? subtract : add)(d, partial, term(3, is_signed));
+    const std::optional<u32> scale = d.accept({"shr7", "shr15"});
+    d.write(Type::b32,
+            d.apply(is_signed ? scalar<finish_product<true>>() : scalar<finish_product<false>>(),
+                    {sum, d.constant(scale ? 7 + 8 * *scale : 0),
+                     d.constant(d.accept("sat") ? 1 : 0)}));
+}
+
 constexpr Opcode opcodes[] = {
+    {"vmad", decode_vmad},
     {"vadd", decode_word<Action::add>},
     {"vsub", decode_word<Action::subtract>},
     {"vabsdiff", decode_word<Action::distance>},

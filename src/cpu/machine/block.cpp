@@ -3,6 +3,7 @@
 #include "base/arithmetic.hpp"
 #include "cpu/machine/grid.hpp"
 #include "cpu/runtime/registry.hpp"
+#include "reflect/signature.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -169,8 +170,8 @@ void Block::report(const Warp& warp, const Fault& fault) const {
         frame = frame->caller;
     }
     const Extent thread = position_in(launch_.block, warp.index() * warp_size + fault.lane);
-    refuse(fault.code, "Kernel '", launch_.kernel->name, "' ", fault.deed, " at ", place,
-           ", in block ", to_text(position_), ", thread ", to_text(thread), ".",
+    refuse(fault.code, "Kernel '", reflect::plain_name(launch_.kernel->name), "' ", fault.deed,
+           " at ", place, ", in block ", to_text(position_), ", thread ", to_text(thread), ".",
            fault.detail.empty() ? "" : " ", fault.detail);
 }
 

@@ -1,6 +1,7 @@
 #include "cpu/machine/block_memory.hpp"
 
 #include "base/arithmetic.hpp"
+#include "reflect/signature.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -160,8 +161,9 @@ std::string BlockMemory::describe_shared(u64 address) const {
                                              : address - std::min(address, end);
     };
     const auto& [region, name] = *std::ranges::min_element(shared_regions_, {}, distance);
-    const std::string what = name != nullptr ? concat("the shared variable '", *name, "'")
-                                             : std::string("the dynamic shared memory");
+    const std::string what = name != nullptr
+                                 ? concat("the shared variable '", reflect::plain_name(*name), "'")
+                                 : std::string("the dynamic shared memory");
     return describe_position(address, region.begin, region.size,
                              concat(what, " of ", ByteSize{region.size}));
 }

@@ -12,7 +12,7 @@
 namespace gx::cpu {
 namespace {
 
-/// How many times a path may go round a loop before others have a turn.
+/// How many times a warp may go round a loop, or call, before others have a turn.
 constexpr int full_fuel = 1 << 16;
 
 } // namespace
@@ -63,7 +63,7 @@ void Warp::run() {
             op.run(*this, op);
         }
         suspend(Wait::none);
-    } while (resume_next());
+    } while (!std::exchange(has_had_turn_, false) && resume_next());
 }
 
 Mask Warp::where(Slot predicate) const {
@@ -162,10 +162,19 @@ void Warp::branch(const Op& op, Mask taken) {
         pc_ = loops ? target : pc_;
         stop_ = std::min(stop_, ahead.pc);
     }
-    if (loops && --fuel_ < 0) {
-        fuel_ = full_fuel;
-        suspend(Wait::turn);
+    if (loops) {
+        burn_fuel();
     }
+}
+
+void Warp::burn_fuel() {
+    if (--fuel_ >= 0) {
+        return;
+    }
+    fuel_ = full_fuel;
+    // Lanes that wait to rejoin this path go on without it only if it may be waiting for them.
+    has_had_turn_ = !std::exchange(has_polled_, false);
+    suspend(has_had_turn_ ? Wait::none : Wait::turn);
 }
 
 void run_jump(Warp& warp, const Op& op) {
@@ -215,6 +224,7 @@ void Warp::call(const Op& op, const Function& callee, Mask callers) {
     }
     repeat_without(op, callers);
     enter(callee, frame_, &op, callers);
+    burn_fuel();
 }
 
 void Warp::return_from_call() {
@@ -242,6 +252,7 @@ void Warp::set_stack_top(u64 top) {
 
 void Warp::note_polling(int cost) {
     fuel_ = std::max(fuel_ - cost, 0);
+    has_polled_ = true;
     block_.note_polling();
 }
 

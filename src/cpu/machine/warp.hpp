@@ -215,6 +215,7 @@ private:
     bool resume_next();
     bool wake(Wait wait);
     void finish_meetings();
+    void burn_fuel();
 
     std::array<std::byte*, static_cast<u8>(Bank::count)> banks_{};
     const Op* pc_ = nullptr;
@@ -229,6 +230,8 @@ private:
     std::byte* stacks_;
     Status status_ = Status::runnable;
     bool has_started_ = false;
+    bool has_polled_ = false;
+    bool has_had_turn_ = false;
     bool barriers_differ_ = false;
     Mask meeting_ = 0;
     Mask at_barrier_ = 0;

@@ -61,15 +61,48 @@ std::set<u32> reachable_from(const Program& program, const Function& kernel) {
     return reached;
 }
 
+/// The deepest that the stack can get, or nothing if that depends on the data.
+std::optional<u64> deepest_stack(const Program& program, const Function& kernel,
+                                 const std::set<u32>& reached) {
+    std::map<u32, u32> callers;
+    for (const u32 index : reached) {
+        const Function& function = program.functions[index];
+        if (function.calls_indirectly || function.grows_stack) {
+            return std::nullopt;
+        }
+        for (const u32 callee : function.callees) {
+            ++callers[callee];
+        }
+    }
+    // A function is taken once all its callers have been, which never happens to a recursive one.
+    std::map<u32, u64> bases;
+    std::vector<u32> taken{kernel.index};
+    u64 deepest = 0;
+    for (std::size_t next = 0; next < taken.size(); ++next) {
+        const Function& function = program.functions[taken[next]];
+        const u64 top =
+            align_up(bases[function.index], function.stack_alignment) + function.stack_bytes;
+        deepest = std::max(deepest, top);
+        for (const u32 callee : function.callees) {
+            bases[callee] = std::max(bases[callee], top);
+            if (--callers[callee] == 0) {
+                taken.push_back(callee);
+            }
+        }
+    }
+    return taken.size() == reached.size() ? std::optional(deepest) : std::nullopt;
+}
+
 Needs needs_of(const Program& program, const Function& kernel) {
     const std::set<u32> reached = reachable_from(program, kernel);
     std::set<u32> shared;
-    u64 stack = reached.size() > 1 || kernel.grows_stack ? limits::dynamic_stack_bytes : 0;
+    u64 stack = limits::dynamic_stack_bytes;
     for (const u32 index : reached) {
         const Function& function = program.functions[index];
         shared.insert(function.shared_variables.begin(), function.shared_variables.end());
         stack += align_up(function.stack_bytes, function.stack_alignment);
     }
+    stack = deepest_stack(program, kernel, reached).value_or(stack);
     u64 shared_bytes = 0;
     for (const u32 index : shared) {
         const SharedVariable& variable = program.shared_variables[index];
@@ -135,9 +168,9 @@ private:
     void define_symbols(Unit& unit, bool weak) {
         for (const ptx::Variable& variable : unit.syntax.variables) {
             const bool is_dynamic = variable.space == ptx::Space::shared && variable.size == 0;
-            if (is_dynamic) {
+            if (is_dynamic && !weak) {
                 unit.symbols.try_emplace(variable.name, unit.define(variable));
-            } else if (variable.linkage != ptx::Linkage::external &&
+            } else if (!is_dynamic && variable.linkage != ptx::Linkage::external &&
                        is_weak(variable.linkage) == weak && is_new(unit, variable)) {
                 const Symbol symbol = unit.define(variable);
                 publish(unit, variable, symbol);

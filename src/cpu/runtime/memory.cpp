@@ -3,6 +3,7 @@
 #include "base/immortal.hpp"
 #include "cpu/runtime/error.hpp"
 #include "platform/pages.hpp"
+#include "reflect/signature.hpp"
 
 #include <map>
 #include <mutex>
@@ -82,7 +83,7 @@ private:
 std::string describe_allocation(const Allocation& allocation) {
     std::string what = "an allocation";
     if (!allocation.name.empty()) {
-        what = concat("the variable '", allocation.name, "'");
+        what = concat("the variable '", reflect::plain_name(allocation.name), "'");
     } else if (allocation.on_host()) {
         what = "pinned host memory";
     } else if (allocation.kind == MemoryKind::heap) {
