@@ -65,6 +65,12 @@ def run_on_gpu(samples: Samples) -> None:
             print(f"{peer} could not be run here, so its rows are missing.")
 
 
+def run_on_cpu_device(samples: Samples) -> None:
+    run_native(samples, "cpu (compute|saxpy)/gx", cores=1)
+    run_native(samples, "cpu compute", cores=2)
+    run_csharp(samples, "cpu")
+
+
 def processor_name() -> str:
     lines = Path("/proc/cpuinfo").read_text(encoding="utf-8").splitlines()
     return next(line for line in lines if line.startswith("model name")).split(": ")[1]
@@ -73,17 +79,17 @@ def processor_name() -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--save", type=Path, help="write every sample to this JSON file")
+    parser.add_argument("--only", choices=["gpu", "cpu"], help="measure one kind of device")
     arguments = parser.parse_args()
     os.environ["GX_DEVICE"] = "any"
     os.environ.setdefault("GX_LIBRARY", str(Path("build/lib/libgx.so").resolve()))
 
     samples = Samples()
-    gpu = run_native(samples)
-    if gpu is not None:
+    gpu = run_native(samples, {"gpu": "-^cpu ", "cpu": "^cpu ", None: "."}[arguments.only])
+    if gpu is not None and arguments.only != "cpu":
         run_on_gpu(samples)
-    run_native(samples, "cpu (compute|saxpy)/gx", cores=1)
-    run_native(samples, "cpu compute", cores=2)
-    run_csharp(samples, "cpu")
+    if arguments.only != "gpu":
+        run_on_cpu_device(samples)
 
     if arguments.save:
         arguments.save.write_text(json.dumps(samples.by_name), encoding="utf-8")

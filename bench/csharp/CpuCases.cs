@@ -36,7 +36,7 @@ internal static class CpuCases
 
     private static void MeasureIlgpu()
     {
-        // Its default device has groups too small for a tile, and this one is slower at saxpy.
+        // Its default device has groups too small for a tile.
         var withLargeGroups = new CPUDevice(32, Tile * Tile / 32, 1);
         using var context = Context.Create(builder => builder.CPU(CPUDevice.Default).CPU(withLargeGroups));
         using Accelerator usual = CPUDevice.Default.CreateCPUAccelerator(context, CPUAcceleratorMode.Parallel);

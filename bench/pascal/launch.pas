@@ -8,7 +8,7 @@ uses
 
 const
   Rounds = 15;
-  LaunchesPerRound = 20000;
+  LaunchesPerRound = 10000;
 
 function Microseconds: Double;
 {$IFDEF MSWINDOWS}
@@ -40,18 +40,20 @@ var
 begin
   Gpu := TGx.Open;
   Saxpy := Gpu.CompileFile('examples/kernels/saxpy.cu')['saxpy'];
-  X := TGxBuffer<Single>.Allocate(Gpu, 1024);
-  Y := TGxBuffer<Single>.Allocate(Gpu, 1024);
+  X := TGxBuffer<Single>.Upload(Gpu, [1]);
+  Y := TGxBuffer<Single>.Upload(Gpu, [0]);
   Grid := GxBlocks(1, 32);
   for Lap := 1 to Rounds do
   begin
     Start := Microseconds;
     for I := 1 to LaunchesPerRound do
-      Saxpy.Launch(Grid, [0, 2.0, X, Y]);
+      Saxpy.Launch(Grid, [1, 1.0, X, Y]);
     Gpu.Synchronize;
     if Lap > 1 then
       Write(' ');
     Write((Microseconds - Start) / LaunchesPerRound:0:4);
   end;
   WriteLn;
+  if Y.ToArray[0] <> Rounds * LaunchesPerRound then
+    Halt(1);
 end.
