@@ -12,7 +12,12 @@ function(gx_require_headers name header advice)
                         "On Debian and Ubuntu, scripts/setup installs all that the build needs.")
   endif()
   add_library(gx_${name} INTERFACE)
-  target_include_directories(gx_${name} SYSTEM INTERFACE ${${folder}})
+  if(CMAKE_CROSSCOMPILING)
+    # The folder may be the host's /usr/include, whose C library must not hide the target's.
+    target_compile_options(gx_${name} INTERFACE -idirafter${${folder}})
+  else()
+    target_include_directories(gx_${name} SYSTEM INTERFACE ${${folder}})
+  endif()
 endfunction()
 
 if(DEFINED ENV{XDG_DATA_HOME})
@@ -25,4 +30,7 @@ gx_require_headers(cuda cudaTypedefs.h "Install the CUDA toolkit, 12.4 or later"
                    $ENV{CUDA_PATH} $ENV{CUDA_HOME} $ENV{CONDA_PREFIX} /usr/local/cuda
                    ${gx_setup_folder}/cuda-13.0)
 gx_require_headers(xxhash xxhash.h "Install xxHash (libxxhash-dev)")
-gx_require_headers(json nlohmann/json.hpp "Install nlohmann/json (nlohmann-json3-dev)")
+if(GX_BUILD_COMMAND)
+  gx_require_headers(json nlohmann/json.hpp "Install nlohmann/json (nlohmann-json3-dev)")
+  gx_require_headers(cli CLI/CLI.hpp "Install CLI11 (libcli11-dev)")
+endif()

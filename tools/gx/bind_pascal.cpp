@@ -1,0 +1,211 @@
+#include "binding.hpp"
+#include "names.hpp"
+
+namespace gx::command {
+namespace pascal {
+namespace {
+
+// The reserved words of Delphi and Free Pascal, and the directives that can start or follow a
+// member.
+constexpr std::string_view keywords =
+    " absolute abstract alias and array as asm assembler at automated begin bitpacked case cdecl"
+    " class const constref constructor cppclass cppdecl cvar default deprecated destructor dispid"
+    " dispinterface div do downto dynamic else end enumerator except experimental export exports"
+    " external far file final finalization finally for forward function generic goto helper if"
+    " implementation in index inherited initialization inline interface interrupt iocheck is label"
+    " library local message mod near nil noreturn nostackframe not object of oldfpccall on operator"
+    " or out overload override packed pascal platform private procedure program property protected"
+    " public published raise record register reintroduce repeat resourcestring safecall sealed set"
+    " shl shr softfloat specialize static stdcall strict string syscall then threadvar to try type"
+    " unimplemented unit unsafe until uses var varargs vectorcall virtual weakexternal while winapi"
+    " with xor ";
+
+constexpr std::string_view unit_start = R"(
+{$IFDEF FPC}{$MODE DELPHI}{$ENDIF}
+
+interface
+
+uses
+  Gx;
+
+type
+  // What a pointer parameter takes: any buffer of T, or its Null.
+  TPointerTo<T> = record
+  private
+    FArgument: TGxArg;
+  public
+    class operator Implicit(const Buffer: TGxBuffer<T>): TPointerTo<T>;
+    class operator Implicit(const Buffer: TGxPitchedBuffer<T>): TPointerTo<T>;
+    class operator Implicit(const Buffer: TGxHostBuffer<T>): TPointerTo<T>;
+    class function Null: TPointerTo<T>; static;
+  end;
+)";
+
+constexpr std::string_view null_pointer = R"(
+class function TPointerTo<T>.Null: TPointerTo<T>;
+begin
+  Result.FArgument := TGxArg.Null;
+end;
+)";
+
+std::string escape(const std::string& identifier) {
+    return has_word(keywords, lower_case(identifier)) ? "&" + identifier : identifier;
+}
+
+Dialect dialect_for(const BindingNames& names) {
+    std::string reserved =
+        "Gx System Self Create Grid FKernels Byte Boolean Int8 UInt8 Int16 UInt16 "
+        "Int32 UInt32 Int64 UInt64 Single Double TPointerTo TGxArg TGxGrid "
+        "TGxHalf TGxBFloat16 TGxBuffer TGxHostBuffer TGxPitchedBuffer IGxKernel "
+        "IGxModule IGxTexture IGxSurface";
+    for (const char* word :
+         {"Char", "UChar", "Short", "UShort", "Int", "UInt", "Long", "ULong", "Float", "Double"}) {
+        for (const char count : {'2', '3', '4'}) {
+            reserved += std::string(" TGx") + word + count;
+        }
+    }
+    return {.ignores_case = true,
+            .reserved = reserved + " " + names.module + " T" + names.module,
+            .escape = escape,
+            .numbers = {"", "Boolean", "Int8", "Int8", "UInt8", "Int16", "UInt16", "Int32",
+                        "UInt32", "Int64", "UInt64", "TGxHalf", "TGxBFloat16", "Single", "Double",
+                        "UInt64"},
+            .vector_prefix = "TGx",
+            .type_prefix = "T",
+            .declares_padding = true};
+}
+
+void print_type(const Declaration& type, std::ostream& out) {
+    out << '\n';
+    if (!type.element.empty()) {
+        out << "  " << type.name << " = array[0.." << type.length - 1 << "] of " << type.element
+            << ";\n";
+        return;
+    }
+    out << "  // " << type.comment << "\n  " << type.name << " = packed record\n";
+    for (std::size_t i = 0; i < type.fields.size(); ++i) {
+        const Slot& field = type.fields[i];
+        out << "    " << field.name << ": ";
+        if (field.layout == nullptr) {
+            const auto end = i + 1 < type.fields.size() ? type.fields[i + 1].offset : type.size;
+            out << "array[" << field.offset << ".." << end - 1 << "] of Byte;\n";
+        } else {
+            const bool is_address = field.layout->kind == GX_LAYOUT_POINTER;
+            out << field.type << (is_address ? "; // A device address.\n" : ";\n");
+        }
+    }
+    out << "  end;\n";
+}
+
+/// Records go by value: Free Pascal for Win64 crashes on a const record that holds just a Single.
+std::string declaration_of(const Slot& parameter) {
+    const std::string start = parameter.name + ": ";
+    switch (parameter.layout->kind) {
+    case GX_LAYOUT_POINTER:
+        return parameter.type.empty() ? start + "UInt64"
+                                      : "const " + start + "TPointerTo<" + parameter.type + ">";
+    case GX_LAYOUT_TEXTURE: return "const " + start + "IGxTexture";
+    case GX_LAYOUT_SURFACE: return "const " + start + "IGxSurface";
+    default: return start + parameter.type;
+    }
+}
+
+std::string argument_for(const Slot& parameter) {
+    const gx_layout& layout = *parameter.layout;
+    if (layout.kind == GX_LAYOUT_POINTER) {
+        return parameter.type.empty() ? "TGxArg.Address(" + parameter.name + ")"
+                                      : parameter.name + ".FArgument";
+    }
+    const bool is_half = layout.number == GX_TYPE_FLOAT16 || layout.number == GX_TYPE_BFLOAT16;
+    const bool converts_itself = (layout.kind == GX_LAYOUT_NUMBER && !is_half) ||
+                                 layout.kind == GX_LAYOUT_TEXTURE ||
+                                 layout.kind == GX_LAYOUT_SURFACE;
+    return converts_itself ? parameter.name
+                           : "TGxArg.From<" + parameter.type + ">(" + parameter.name + ")";
+}
+
+/// Appends an item to a list, on a new line if the last one would grow too long.
+void append_wrapped(std::string& text, const std::string& item, std::size_t indent) {
+    constexpr std::size_t width = 96;
+    const std::size_t column = text.size() - (text.rfind('\n') + 1);
+    text += column + item.size() > width ? "\n" + std::string(indent, ' ') : " ";
+    text += item;
+}
+
+std::string heading(const std::string& start, const Method& method, std::size_t indent) {
+    std::string text = start + method.name + "(const Grid: TGxGrid";
+    for (const Slot& parameter : method.parameters) {
+        append_wrapped(text += ';', declaration_of(parameter), indent);
+    }
+    return text + ");\n";
+}
+
+/// A literal holds at most 255 characters.
+std::string literal(const std::string& symbol) {
+    constexpr std::size_t piece = 200;
+    std::string text = "'" + symbol.substr(0, piece) + "'";
+    for (std::size_t at = piece; at < symbol.size(); at += piece) {
+        text += " +\n    '" + symbol.substr(at, piece) + "'";
+    }
+    return text;
+}
+
+void print_record(const Binding& binding, const std::string& name, std::ostream& out) {
+    out << "\n  // A module's kernels, as typed methods.\n  " << name << " = record\n  private\n"
+        << "    FKernels: array[0.." << binding.methods.size() - 1 << "] of IGxKernel;\n"
+        << "  public\n    constructor Create(const Module: IGxModule);\n";
+    for (const Method& method : binding.methods) {
+        out << "    // " << method.comment << '\n' << heading("    procedure ", method, 6);
+    }
+    out << "  end;\n";
+}
+
+void print_pointer_bodies(std::ostream& out) {
+    for (const char* buffer : {"TGxBuffer", "TGxPitchedBuffer", "TGxHostBuffer"}) {
+        out << "\nclass operator TPointerTo<T>.Implicit(const Buffer: " << buffer
+            << "<T>): TPointerTo<T>;\nbegin\n  Result.FArgument := Buffer;\nend;\n";
+    }
+    out << null_pointer;
+}
+
+void print_bodies(const Binding& binding, const std::string& name, std::ostream& out) {
+    out << "\nconstructor " << name << ".Create(const Module: IGxModule);\nbegin\n";
+    for (std::size_t i = 0; i < binding.methods.size(); ++i) {
+        out << "  FKernels[" << i << "] := Module[" << literal(binding.methods[i].symbol) << "];\n";
+    }
+    out << "end;\n";
+    for (std::size_t i = 0; i < binding.methods.size(); ++i) {
+        std::string call = "  FKernels[" + std::to_string(i) + "].Launch(Grid, [";
+        for (const Slot& parameter : binding.methods[i].parameters) {
+            if (call.ends_with('[')) {
+                call += argument_for(parameter);
+            } else {
+                append_wrapped(call += ',', argument_for(parameter), 4);
+            }
+        }
+        out << '\n'
+            << heading("procedure " + name + ".", binding.methods[i], 2) << "begin\n"
+            << call << "]);\nend;\n";
+    }
+}
+
+} // namespace
+} // namespace pascal
+
+void print_pascal(Kernels kernels, const BindingNames& names, std::ostream& out) {
+    const Binding binding = plan_binding(kernels, pascal::dialect_for(names));
+    const std::string record = pascal::escape("T" + names.module);
+    out << "// Written by gx bind. Do not edit.\nunit " << names.space
+        << (names.space.empty() ? "" : ".") << pascal::escape(names.module) << ";\n"
+        << pascal::unit_start;
+    for (const Declaration& type : binding.types) {
+        pascal::print_type(type, out);
+    }
+    pascal::print_record(binding, record, out);
+    out << "\nimplementation\n";
+    pascal::print_pointer_bodies(out);
+    pascal::print_bodies(binding, record, out);
+    out << "\nend.\n";
+}
+
+} // namespace gx::command

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "gx/gx.h"
+
+#include <span>
+
+namespace gx::command {
+
+using Kernels = std::span<const gx_signature* const>;
+using Members = std::span<const gx_member>;
+
+inline Members parameters_of(const gx_signature& kernel) {
+    return {kernel.parameters, kernel.parameter_count};
+}
+
+inline Members fields_of(const gx_layout& layout) {
+    return {layout.fields, layout.field_count};
+}
+
+} // namespace gx::command
