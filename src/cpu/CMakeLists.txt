@@ -64,11 +64,7 @@ endif()
 if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
   # Not every loop over lanes can be vectorised, and those that can need & in place of &&.
   target_compile_options(gx_cpu PRIVATE -Wno-pass-failed -Wno-bitwise-instead-of-logical)
-elseif(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  # A copy of 32 lanes must stay whole vectors: a later load of them stalls on smaller stores.
-  target_compile_options(gx_cpu PRIVATE -fno-tree-loop-distribute-patterns)
-  if(WIN32)
-    # GCC does not align the stack for AVX on Windows.
-    target_compile_options(gx_cpu PRIVATE -Wa,-muse-unaligned-vector-move)
-  endif()
+elseif(MINGW)
+  # GCC does not align the stack for AVX on Windows.
+  target_compile_options(gx_cpu PRIVATE -Wa,-muse-unaligned-vector-move)
 endif()

@@ -10,9 +10,9 @@ namespace {
 template <class Number, class... Base>
 Number read_digits(const Token& token, std::string_view digits, Base... base) {
     Number value{};
-    const char* const end = digits.data() + digits.size();
-    const auto [stop, error] = std::from_chars(digits.data(), end, value, base...);
-    if (error != std::errc() || stop != end) {
+    const auto [stop, error] =
+        std::from_chars(digits.data(), digits.data() + digits.size(), value, base...);
+    if (error != std::errc() || stop != digits.data() + digits.size()) {
         fail_at(token.line, excerpt(token.text), " is not a number that fits 64 bits.");
     }
     return value;

@@ -1,3 +1,4 @@
+#include "base/text.hpp"
 #include "differential/differential.hpp"
 
 // Beside its operands, a form may use the predicates p and q, h0 to h3 of 16 bits, r and s of 32,
@@ -199,10 +200,10 @@ Forms memory_forms() {
     for (const std::string space : {"global", "shared"}) {
         const auto atomic = [&](const std::string& operation, const std::string& width,
                                 const std::string& types, const std::string& last = "") {
-            const std::string cell = "[own_" + space + "]";
-            const std::string access = "." + space + ".b" + width + " ";
-            forms.push_back({"st" + access + cell + ", a; atom." + space + "." + operation +
-                                 ".$ d, " + cell + ", b" + last + "; ld" + access + "d, " + cell,
+            const std::string cell = concat("[own_", space, "]");
+            const std::string access = concat('.', space, ".b", width, ' ');
+            forms.push_back({concat("st", access, cell, ", a; atom.", space, '.', operation,
+                                    ".$ d, ", cell, ", b", last, "; ld", access, "d, ", cell),
                              "$ $ $ $", types});
         };
         atomic("<and|or|xor|exch>", "32", "b32");

@@ -14,7 +14,7 @@ struct Holds {
         if constexpr ((relation & unordered) != 0) {
             return !Holds < relation ^ 15 > ::of(a, b);
         } else if constexpr (relation == (less | equal | greater)) {
-            return (a == a) & (b == b);
+            return !std::isunordered(a, b);
         } else if constexpr (relation == (less | greater)) {
             return (a < b) | (a > b);
         } else if constexpr ((relation & equal) == 0) {

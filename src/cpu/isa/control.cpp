@@ -136,6 +136,7 @@ void decode_brx(Decoder& d) {
         d.invalid("needs a list of branch targets");
     }
     std::vector<Label> targets;
+    targets.reserve(list.targets->targets.size() + 1);
     for (const std::string_view name : list.targets->targets) {
         targets.push_back(label_named(d, name));
     }

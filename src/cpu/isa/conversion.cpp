@@ -27,13 +27,13 @@ struct FloatTo {
     static T of(From value) {
         using Limits = std::numeric_limits<T>;
         constexpr auto lowest = static_cast<From>(Limits::min());
-        constexpr From too_high = static_cast<From>(Limits::max() / 2 + 1) * 2;
+        constexpr From too_high = static_cast<From>(T{1} << (Limits::digits - 1)) * 2;
         constexpr bool nan_sets_top_bit = sizeof(From) == 8 || sizeof(T) == 8;
         constexpr auto of_nan = static_cast<T>(Word<T>{nan_sets_top_bit} << (bits_in<T> - 1));
         const From above = value > lowest ? value : lowest;
         const auto inside = static_cast<T>(above < too_high ? above : lowest);
         const T bounded = value >= too_high ? Limits::max() : inside;
-        return value != value ? of_nan : bounded;
+        return std::isnan(value) ? of_nan : bounded;
     }
 };
 
@@ -58,18 +58,18 @@ float narrow_and_flush(double value) {
 }
 
 bool is_number(double value) {
-    return value == value;
+    return !std::isnan(value);
 }
 
 template <class T>
 u16 to_half_of(T value, u32 mode) {
-    if (sizeof(T) == 8 && value != value) {
+    if (sizeof(T) == 8 && std::isnan(value)) {
         const u64 bits = to_word(value);
         return static_cast<u16>((bits >> 48 & 0x8000) | 0x7E00 | (bits >> 42 & 0x1FF));
     }
     const auto rounding = static_cast<Rounding>(mode);
     const Float16 nearest = Float16::from(value);
-    if (rounding == Rounding::nearest || value != value) {
+    if (rounding == Rounding::nearest || std::isnan(value)) {
         return nearest.bits;
     }
     const double error = std::fabs(nearest.value()) - std::fabs(double{value});

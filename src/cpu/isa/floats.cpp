@@ -83,7 +83,7 @@ struct Extreme {
     static T of(T a, T b) {
         const Word<T> x = to_word(a);
         const Word<T> y = to_word(b);
-        const bool takes_a = (greater ? a > b : a < b) | (b != b);
+        const bool takes_a = (greater ? a > b : a < b) | (std::isnan(b));
         const Word<T> of_equals = greater ? x & y : x | y;
         const Word<T> of_others = takes_a ? x : y;
         return canonical(from_word<T>(a == b ? of_equals : of_others));
@@ -122,7 +122,7 @@ float power_of_two(float x) {
     const auto exponent = static_cast<s32>(whole);
     const auto scale = [](s32 power) { return std::bit_cast<float>((power + 127) << 23); };
     const float result = sum * scale(exponent >> 1) * scale(exponent - (exponent >> 1));
-    return canonical(x != x ? x : result);
+    return canonical(std::isnan(x) ? x : result);
 }
 
 float logarithm(float x) {
@@ -148,7 +148,7 @@ u64 on_upper_word(u64 a) {
         return bits & ((bits >> 52 & 0x7FF) == 0 ? u64{1} << 63 : ~u64{0} << 32);
     };
     const double result = Operation::of(from_word<double>(upper(a)));
-    return result != result ? u64{0x7FFFFFFF} << 32 : upper(to_word(result));
+    return std::isnan(result) ? u64{0x7FFFFFFF} << 32 : upper(to_word(result));
 }
 
 /// Bit n of `classes` accepts the nth of zero, subnormal, normal, infinite and NaN.
@@ -158,7 +158,7 @@ struct IsOfClass {
         using Limits = std::numeric_limits<T>;
         const T size = std::fabs(a);
         const int rank = (size > 0) + (size >= Limits::min()) + (size > Limits::max());
-        return (classes >> (a != a ? 4 : rank) & 1) != 0;
+        return (classes >> (std::isnan(a) ? 4 : rank) & 1) != 0;
     }
 };
 

@@ -25,7 +25,7 @@ Slot half_to_single(Emitter& e, Slot half, bool flushes = false);
 
 /// The GPU's single-precision units give one NaN only. Its double-precision ones keep payloads.
 inline float canonical(float value) {
-    return std::bit_cast<float>(value != value ? 0x7FFFFFFF : std::bit_cast<u32>(value));
+    return std::bit_cast<float>(std::isnan(value) ? 0x7FFFFFFF : std::bit_cast<u32>(value));
 }
 
 inline double canonical(double value) {

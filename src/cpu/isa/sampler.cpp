@@ -42,7 +42,7 @@ void to_fixed_point(const Texture& texture, bool repeats, u32 size, bool between
         const float given = flushed(from_word<float>(coordinates[lane]));
         const float counted = std::floor(given * steps);
         const float huge = counted < 0x1p100F ? counted : 0x1p100F;
-        const float finite = given != given ? 0 : std::max(huge, -0x1p100F);
+        const float finite = std::isnan(given) ? 0 : std::max(huge, -0x1p100F);
         const float reduced = finite - period * std::floor(finite * (0.5F / steps));
         const double position = std::min(std::max(reduced, -limit), limit) * scale + bias;
         positions[lane] = static_cast<s32>(std::floor(position));
@@ -164,7 +164,7 @@ struct Halves {
 
     static u32 blended(float sum) {
         constexpr u32 extra_bits = 0x1FFF;
-        return sum != sum ? to_word(canonical(sum)) : (to_word(sum) + 0x1000) & ~extra_bits;
+        return std::isnan(sum) ? to_word(canonical(sum)) : (to_word(sum) + 0x1000) & ~extra_bits;
     }
 };
 

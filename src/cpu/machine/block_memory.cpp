@@ -15,7 +15,7 @@ BlockMemory::BlockMemory(const Launch& launch, const Context& context)
 
 /// Gaps between the variables' addresses make an overrun of one a fault.
 void BlockMemory::lay_out_shared_memory() {
-    constexpr u64 gap = 1024;
+    constexpr u64 gap = 16 << 10;
     constexpr u64 host_alignment = 16;
     const std::vector<u32>& variables = launch_.kernel->needs.shared_variables;
     shared_ = Storage(launch_.kernel->needs.shared_bytes + launch_.dynamic_shared_bytes +

@@ -17,7 +17,7 @@ std::optional<Symbol> find_in_ranges(const SymbolTable& ranges, std::string_view
         }
         const auto found = ranges.find(name.substr(0, name.size() - digits));
         u32 number = 0;
-        std::from_chars(suffix.data(), suffix.data() + digits, number);
+        std::from_chars(suffix.data(), suffix.data() + suffix.size(), number);
         if (found != ranges.end() && number < *found->second.variable->range) {
             Symbol symbol = found->second;
             symbol.value += number;

@@ -92,14 +92,13 @@ void run_on_own_thread(std::function<void()> job) {
 void run_on_spare_cores(unsigned most, const std::function<void()>& job) {
     static std::atomic<int> spare_cores = static_cast<int>(platform::usable_cores()) - 1;
     const auto crew = std::make_shared<Crew>(job);
+    const auto help = [crew] {
+        crew->help();
+        ++spare_cores;
+    };
     for (unsigned runs = 1; runs < most; ++runs) {
-        const bool recruited = spare_cores-- > 0 && attempt([&] {
-                                   run_on_own_thread([crew] {
-                                       crew->help();
-                                       ++spare_cores;
-                                   });
-                               });
-        if (!recruited) {
+        const bool has_core = spare_cores.fetch_sub(1) > 0;
+        if (!has_core || !attempt([&] { run_on_own_thread(help); })) {
             ++spare_cores;
             break;
         }
