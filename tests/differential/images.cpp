@@ -126,10 +126,11 @@ private:
     std::vector<std::uint32_t> indices(unsigned x_step, unsigned x_count) {
         std::vector<std::uint32_t> values;
         for (unsigned lookup = 0; lookup < lookups; ++lookup) {
-            const auto near = [&](unsigned count) {
+            const auto around = [&](unsigned count) {
                 return static_cast<std::uint32_t>(random_.next() % count - 1);
             };
-            values.insert(values.end(), {near(x_count) * x_step, near(9), near(5), lookup % 2});
+            values.insert(values.end(),
+                          {around(x_count) * x_step, around(9), around(5), lookup % 2});
         }
         return values;
     }

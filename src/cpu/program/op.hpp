@@ -75,7 +75,7 @@ struct Op {
 namespace window {
 
 constexpr u64 size = u64{1} << 32;
-constexpr u64 shared = u64{1} << 47;
+constexpr u64 shared = (u64{1} << 47) + 2 * size;
 constexpr u64 local = shared + 2 * size;
 constexpr u64 parameters = local + 2 * size;
 constexpr u64 functions = parameters + 2 * size;
