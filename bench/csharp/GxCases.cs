@@ -78,7 +78,11 @@ internal static class GxCases
         }
 
         float Read() => counter.ToArray()[0];
-        Case.Measure(21, Launches("launch/gx C#", Launch, Read), Launches("graph/gx C#", Replay, Read));
+        var bare = new BareLauncher(gpu);
+        void LaunchBare(int count) => bare.LaunchAndWait(count, gpu.DefaultStream, one.Address, counter.Address);
+        Case.Measure(
+            LaunchRounds, Launches("launch/gx C#", Launch, Read), Launches("launch/driver from C#", LaunchBare, Read));
+        Case.Measure(LaunchRounds, Launches("graph/gx C#", Replay, Read));
     }
 
     private static void MeasureCopies(GpuContext gpu, Kernel saxpy)

@@ -25,7 +25,7 @@ internal static class IlgpuCases
             gpu.Synchronize();
         }
 
-        Case.Measure(15, Launches("launch/ILGPU", Launch, () => counter.GetAsArray1D()[0]));
+        Case.Measure(LaunchRounds, Launches("launch/ILGPU", Launch, () => counter.GetAsArray1D()[0]));
         Case.Measure(15, Allocations("ILGPU", 100, () =>
         {
             using var buffer = gpu.Allocate1D<float>(AllocationLength);

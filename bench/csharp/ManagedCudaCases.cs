@@ -1,5 +1,4 @@
 using System.Runtime.InteropServices;
-using System.Text;
 using ManagedCuda;
 using ManagedCuda.BasicTypes;
 using static Gx.Bench.Workloads;
@@ -31,7 +30,7 @@ internal static unsafe class ManagedCudaCases
             gpu.Synchronize();
         }
 
-        Case.Measure(15, Launches("launch/ManagedCuda", Launch, () => counter[0]));
+        Case.Measure(LaunchRounds, Launches("launch/ManagedCuda", Launch, () => counter[0]));
         Case.Measure(15, Allocations("ManagedCuda", 100, () =>
         {
             using var buffer = new CudaDeviceVariable<float>(AllocationLength);
@@ -59,16 +58,5 @@ internal static unsafe class ManagedCudaCases
                     Step,
                     () => locked.SynchronCopyToHost(x)),
             ]);
-    }
-
-    /// <summary>That release's NVRTC wrapper knows only CUDA 8, so gx makes the PTX.</summary>
-    private static byte[] CompileToPtx()
-    {
-        string file = Encoding.Latin1.GetString(GpuProgram.Build(KernelFile).Image.Span);
-        int start = file.IndexOf(".version", StringComparison.Ordinal);
-        int lastKernel = file.LastIndexOf(".entry", StringComparison.Ordinal);
-        int end = file.IndexOf("\n}", lastKernel, StringComparison.Ordinal) + 2;
-        IEnumerable<string> lines = file[start..end].Split('\n').Where(line => !line.StartsWith("\t.loc\t", StringComparison.Ordinal));
-        return Encoding.Latin1.GetBytes(string.Join('\n', lines) + '\0');
     }
 }

@@ -1,3 +1,5 @@
+using System.Text;
+
 namespace Gx.Bench;
 
 /// <summary>Where a library keeps floats on the host: in an array, or in its own pinned memory.</summary>
@@ -9,8 +11,9 @@ internal static class Workloads
     public const string KernelFile = "bench/kernels.cu";
     public const int Length = 64 << 20;
     public const int AllocationLength = 1 << 20;
+    public const int LaunchRounds = 101;
 
-    private const int LaunchCount = 10_000;
+    private const int LaunchCount = 2000;
 
     /// <summary>Each launch adds one to a counter.</summary>
     public static Case Launches(string name, Action<int> launchAndWait, Func<float> readCounter)
@@ -75,5 +78,16 @@ internal static class Workloads
         var array = new float[length];
         Array.Fill(array, value);
         return array;
+    }
+
+    /// <summary>The kernels as PTX, for those that load them through the driver themselves.</summary>
+    public static byte[] CompileToPtx()
+    {
+        string file = Encoding.Latin1.GetString(GpuProgram.Build(KernelFile).Image.Span);
+        int start = file.IndexOf(".version", StringComparison.Ordinal);
+        int lastKernel = file.LastIndexOf(".entry", StringComparison.Ordinal);
+        int end = file.IndexOf("\n}", lastKernel, StringComparison.Ordinal) + 2;
+        IEnumerable<string> lines = file[start..end].Split('\n').Where(line => !line.StartsWith("\t.loc\t", StringComparison.Ordinal));
+        return Encoding.Latin1.GetBytes(string.Join('\n', lines) + '\0');
     }
 }

@@ -5,7 +5,7 @@
 namespace bench {
 namespace {
 
-constexpr int launches_per_round = 10'000;
+constexpr int launches_per_round = 2000;
 constexpr int launching_threads = 8;
 
 /// Each launch is saxpy(1, 1, one, counter), so the counter shows how many ran.
@@ -96,7 +96,7 @@ void add_threaded_case(Rig& rig, const char* name, bool is_bare,
               .work = launch_together,
               .before = [=] { std::ranges::for_each(tallies, &Tally::reset); },
               .verify = [=] { return std::ranges::all_of(tallies, &Tally::is_complete); },
-              .rounds = 7},
+              .rounds = 21},
              &rig);
 }
 
@@ -114,7 +114,7 @@ void add_launch_cases(Rig& rig) {
                   .before = [&tally] { tally.reset(); },
                   .verify = [&tally] { return tally.is_complete(); },
                   .is_bare = is_bare,
-                  .rounds = 21},
+                  .rounds = 101},
                  &rig);
     };
     add_launch("launch/driver", bare_launcher(rig, bare_saxpy, tally), true);

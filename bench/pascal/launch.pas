@@ -7,8 +7,8 @@ uses
   {$IFDEF MSWINDOWS}Windows{$ELSE}Linux, UnixType{$ENDIF}, Gx;
 
 const
-  Rounds = 15;
-  LaunchesPerRound = 10000;
+  Rounds = 101;
+  LaunchesPerRound = 2000;
 
 function Microseconds: Double;
 {$IFDEF MSWINDOWS}

@@ -3,6 +3,7 @@ gx_add_test(api LINK gx SOURCES
   convert_test.cpp
   fault_test.cpp
   graph_test.cpp
+  guide_test.cpp
   launch_test.cpp
   layout_test.cpp
   memory_test.cpp
@@ -13,3 +14,7 @@ gx_add_test(api LINK gx SOURCES
   support.cpp
   texture_test.cpp
 )
+if(NOT WIN32)
+  target_sources(api_tests PRIVATE sharing_test.cpp)
+  target_link_libraries(api_tests PRIVATE ${CMAKE_DL_LIBS})
+endif()
