@@ -51,7 +51,9 @@ class Samples:
 
     def runners_of(self, work: str) -> list[str]:
         names = (name for name in self.by_name if name.startswith(f"{work}/"))
-        return sorted((name.split("/")[1] for name in names), key=lambda who: (who[:2] != "gx", who))
+        return sorted(
+            (name.split("/")[1] for name in names), key=lambda who: (who[:2] != "gx", who)
+        )
 
     def copy_sizes(self) -> list[int]:
         uploads = (name.split("/")[0] for name in self.by_name if name.startswith("upload "))

@@ -20,6 +20,8 @@ CUdeviceptr Allocator::allocate(std::uint64_t bytes) {
     }
     CUdeviceptr address = queue_->spare_blocks().take(bytes);
     if (address != 0) {
+        // Another library's work on this queue, which gx has not counted, may still be using it.
+        queue_->note_work();
         return address;
     }
     CUresult result = CUDA_ERROR_OUT_OF_MEMORY;

@@ -61,7 +61,7 @@ void Queue::wait_for(Queue& other) {
     const driver::Current current(context_);
     context_.check(context_.api().StreamWaitEvent(native_, other.marker_.get(), 0),
                    "order two streams");
-    ++submitted_;
+    note_work();
 }
 
 void Queue::follow_leader() {

@@ -27,6 +27,9 @@ public:
     /// Gives the stream out. From now on, others may add work that gx does not see.
     CUstream expose();
 
+    /// Makes the queues that follow this one wait for all that is on it by now.
+    void note_work() noexcept { ++submitted_; }
+
     /// Asks the driver.
     bool is_done();
     void synchronize();
@@ -67,7 +70,7 @@ public:
     }
 
     // Counting afterwards keeps a concurrent wait from settling work that is not queued yet.
-    ~Submission() { ++queue_.submitted_; }
+    ~Submission() { queue_.note_work(); }
 
     Submission(const Submission&) = delete;
     Submission& operator=(const Submission&) = delete;

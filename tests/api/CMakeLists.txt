@@ -15,6 +15,12 @@ gx_add_test(api LINK gx SOURCES
   texture_test.cpp
 )
 if(NOT WIN32)
-  target_sources(api_tests PRIVATE sharing_test.cpp)
+  target_sources(api_tests PRIVATE profiler_test.cpp sharing_test.cpp)
   target_link_libraries(api_tests PRIVATE ${CMAKE_DL_LIBS})
+endif()
+
+if(NOT WIN32 AND EXISTS ${GX_CUDA_INCLUDE_DIR}/nvtx3/nvToolsExt.h)
+  add_library(stand_in_profiler MODULE stand_in_profiler.cpp)
+  target_link_libraries(stand_in_profiler PRIVATE gx_cuda)
+  add_dependencies(api_tests stand_in_profiler)
 endif()
