@@ -13,7 +13,6 @@ namespace {
 constexpr std::uint32_t module_file_version = 1;
 constexpr std::uint32_t flag_relocatable = 1;
 constexpr std::uint32_t flag_device_runtime = 2;
-constexpr std::uint32_t largest_architecture = 100000;
 
 void write_section(ByteWriter& writer, std::string_view tag, std::string_view content) {
     writer.bytes += tag;

@@ -10,6 +10,8 @@ namespace gx::compiler {
 
 enum class ImageKind : std::uint8_t { ptx, cubin, fatbin, object, library };
 
+constexpr std::uint32_t largest_architecture = 100000;
+
 /// Code for the driver to load or link. Every offset inside it lies within `bytes`, and PTX is
 /// UTF-8 with no NUL, so `bytes.c_str()` is safe to hand over.
 struct Image {

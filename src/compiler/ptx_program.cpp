@@ -1,5 +1,6 @@
 #include "compiler/ptx_program.hpp"
 
+#include "base/error.hpp"
 #include "compiler/cubin.hpp"
 #include "ptx/parse.hpp"
 #include "reflect/from_ptx.hpp"
@@ -42,6 +43,9 @@ std::unordered_set<std::string_view> undefined_symbols(const ptx::Module& module
 
 Program program_from_ptx(std::string text) {
     const ptx::Module module = ptx::parse(text, ptx::Bodies::skip);
+    if (module.architecture > largest_architecture) {
+        fail(Status::compile, "its target, ", module.target, ", is not an architecture");
+    }
     const std::unordered_set<std::string_view> undefined = undefined_symbols(module);
     Program program;
     program.signatures = reflect::signatures_from_ptx(module);

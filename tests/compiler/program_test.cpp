@@ -112,6 +112,11 @@ TEST(ReadProgram, TellsKindsFromPtxInAnyEncoding) {
     }
 }
 
+TEST(ReadProgram, RefusesPtxForAnImpossibleArchitecture) {
+    const auto read = [] { read_program(".version 9.0\n.target sm_4000000000\n", "k.ptx"); };
+    EXPECT_THAT(refusal(Status::compile, read), HasSubstr("sm_4000000000, is not an architecture"));
+}
+
 TEST(ReadProgram, TellsSizesFromACubinAloneOrInAFatbin) {
     for (const std::string& bytes : {version1_code(gpu), fatbin_of(version1_code(gpu))}) {
         const Program program = read_program(bytes, "k.bin");
