@@ -4,6 +4,8 @@
 #include "compiler/decode.hpp"
 #include "compiler/includes.hpp"
 #include "compiler/module_file.hpp"
+#include "cpu/program/program.hpp"
+#include "cpu/runtime/error.hpp"
 #include "ptx/parse.hpp"
 #include "reflect/byte_reader.hpp"
 #include "reflect/from_ptx.hpp"
@@ -84,6 +86,16 @@ bool run_cache_entry(std::string_view input) {
     return compiler::decode_cache_entry(input, key).has_value();
 }
 
+bool run_cpu_loader(std::string_view input) {
+    try {
+        return cpu::load_program({input}, 0) != nullptr;
+    } catch (const cpu::Error&) {
+        return false;
+    } catch (const std::bad_alloc&) {
+        return false; // PTX may declare variables of any size.
+    }
+}
+
 bool run_source(std::string_view input) {
     std::string text;
     if (!accepts([&] { text = compiler::decode_text(input, "input"); })) {
@@ -146,7 +158,8 @@ bool run_dwarf(std::string_view input) {
 } // namespace
 
 std::span<const Target> targets() {
-    static constexpr std::array<Target, 6> all{{{"cache_entry", run_cache_entry},
+    static constexpr std::array<Target, 7> all{{{"cache_entry", run_cache_entry},
+                                                {"cpu_loader", run_cpu_loader},
                                                 {"dwarf", run_dwarf},
                                                 {"program", run_program},
                                                 {"ptx", run_ptx},
