@@ -57,4 +57,10 @@ bool attempt(Action&& action) noexcept {
     }
 }
 
+/// For clean-up that would leak, or end what is still in use, if it gave up at once.
+template <class Action>
+bool attempt_twice(Action&& action) noexcept {
+    return attempt(action) || attempt(action);
+}
+
 } // namespace gx

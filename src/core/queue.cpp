@@ -105,7 +105,7 @@ void QueueSet::for_each(FunctionRef<void(Queue&)> visit) {
 }
 
 void QueueSet::finish() noexcept {
-    for_each([](Queue& queue) { attempt([&] { queue.finish(); }); });
+    for_each([](Queue& queue) { attempt_twice([&] { queue.finish(); }); });
 }
 
 } // namespace gx::core

@@ -25,7 +25,7 @@ public:
 
     ~Owned() {
         if (context_ != nullptr) {
-            attempt([this] {
+            attempt_twice([this] {
                 const Current current(*context_);
                 (context_->api().*Destroy)(native_);
             });
