@@ -1,0 +1,66 @@
+#include "workload.hpp"
+
+#include <malloc.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <iostream>
+
+namespace gx::test {
+namespace {
+
+constexpr std::int64_t mebibyte = 1 << 20;
+
+struct Footprint {
+    std::int64_t heap_bytes;
+    std::int64_t resident_bytes;
+    std::int64_t device_bytes;
+    std::uint64_t live_bytes;
+    std::uint64_t handles;
+};
+
+Footprint measure(const Context& gpu) {
+    const gx_memory_info memory = gpu.memory();
+    malloc_trim(0);
+    const struct mallinfo2 heap = mallinfo2();
+    std::int64_t mapped_pages = 0;
+    std::int64_t resident_pages = 0;
+    std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
+    const Footprint footprint{static_cast<std::int64_t>(heap.uordblks + heap.hblkhd),
+                              resident_pages * sysconf(_SC_PAGESIZE),
+                              static_cast<std::int64_t>(memory.total_bytes - memory.free_bytes),
+                              memory.live_bytes, count_handles()};
+    std::cout << "heap " << footprint.heap_bytes / 1024 << " KiB, resident "
+              << footprint.resident_bytes / 1024 << " KiB, device " << footprint.device_bytes / 1024
+              << " KiB\n";
+    return footprint;
+}
+
+/// Caches and pools fill early and breathe a little, but a leak raises even the lowest reading.
+std::int64_t growth(std::span<const Footprint> rounds, std::int64_t Footprint::* measure) {
+    const auto lowest = [&](std::span<const Footprint> some) {
+        return std::ranges::min(some, {}, measure).*measure;
+    };
+    return lowest(rounds.last(3)) - lowest(rounds.subspan(3, 3));
+}
+
+TEST(Soak, MixedOperationsLeaveMemoryFlat) {
+    const char* const wanted = std::getenv("GX_SOAK_OPERATIONS");
+    const std::int64_t operations = wanted != nullptr ? std::atoll(wanted) : 20'000;
+    ASSERT_GE(operations, 10'000) << "GX_SOAK_OPERATIONS must be a number from 10000 up.";
+
+    Workload workload(nullptr, 1);
+    std::vector<Footprint> rounds(10);
+    for (Footprint& round : rounds) {
+        workload.run(operations / rounds.size());
+        round = measure(workload.context());
+    }
+    EXPECT_LT(growth(rounds, &Footprint::heap_bytes), mebibyte / 4);
+    EXPECT_LT(growth(rounds, &Footprint::resident_bytes), 8 * mebibyte);
+    EXPECT_LT(growth(rounds, &Footprint::device_bytes), 4 * mebibyte);
+    EXPECT_EQ(rounds.back().live_bytes, rounds.front().live_bytes);
+    EXPECT_EQ(rounds.back().handles, rounds.front().handles);
+}
+
+} // namespace
+} // namespace gx::test
