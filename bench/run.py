@@ -15,6 +15,7 @@ from pathlib import Path
 from report import LARGE_COPY, Samples, format_report
 
 NATIVE = "build/bin/native_bench"
+FIRST_RESULT = "build/bin/first_result_bench"
 CSHARP = ["dotnet", "build/dotnet/bin/Gx.Bench/release/Gx.Bench.dll"]
 PASCAL = "build/bin/pascal_launch"
 
@@ -54,8 +55,10 @@ def run_csharp(samples: Samples, group: str) -> None:
 def run_on_gpu(samples: Samples) -> None:
     for microseconds in output_of([PASCAL]).splitlines()[-1].split():
         samples.add("launch/gx Pascal", float(microseconds) * 1e-6)
-    for group in ["gx", *["first-result"] * 3]:
-        run_csharp(samples, group)
+    run_csharp(samples, "gx")
+    for _ in range(3):
+        run_csharp(samples, "first-result")
+        samples.add("first result/gx C++, new process", float(output_of([FIRST_RESULT])))
     for cores in (2, 4):
         run_native(samples, f"load {LARGE_COPY}/gx", cores)
     for peer in ("ilgpu", "managedcuda"):

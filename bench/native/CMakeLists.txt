@@ -18,3 +18,6 @@ add_executable(native_bench
 )
 target_link_libraries(native_bench PRIVATE gx gx_cuda benchmark::benchmark ${CMAKE_DL_LIBS})
 set_source_files_properties(cpu_device.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
+
+add_executable(first_result_bench first_result.cpp)
+target_link_libraries(first_result_bench PRIVATE gx)

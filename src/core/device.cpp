@@ -65,6 +65,9 @@ Device::Device(DeviceChoice choice)
     : driver_(*choice.api, choice.ordinal), info_(describe_device(choice)), pool_(make_pool()),
       queues_(driver_), reclaimer_(driver_), pipeline_(driver_), hatch_(driver_), relay_(driver_) {
     driver_.check(api().DriverGetVersion(&driver_version_), "read the driver's version");
+    if (pool_) {
+        prime_pool();
+    }
 }
 
 Device::~Device() {
@@ -94,6 +97,15 @@ Device::OwnedPool Device::make_pool() const {
     driver_.check(api().MemPoolSetAttribute(native, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &kept_bytes),
                   "set up a memory pool");
     return pool;
+}
+
+/// A pool's first allocation takes 10 ms. Opening a GPU takes hundreds, so it hides best here.
+void Device::prime_pool() {
+    const driver::Current current(driver_);
+    CUdeviceptr address = 0;
+    if (api().MemAllocFromPoolAsync(&address, 1, pool(), reclaimer_.native()) == CUDA_SUCCESS) {
+        driver_.check(api().MemFreeAsync(address, reclaimer_.native()), "set up a memory pool");
+    }
 }
 
 CUfunction Device::converter() {

@@ -53,6 +53,7 @@ private:
     using OwnedPool = driver::Owned<CUmemoryPool, &driver::Api::MemPoolDestroy>;
 
     OwnedPool make_pool() const;
+    void prime_pool();
 
     driver::PrimaryContext driver_;
     const gx_device_info& info_;

@@ -67,9 +67,11 @@ DeviceChoice choose_named(std::string_view name, std::string_view origin) {
     }
 }
 
+constexpr int longest_name = 255;
+
 struct Description {
     std::string id;
-    std::array<char, 256> name{};
+    std::array<char, longest_name + 1> name{};
     gx_device_info info{};
 };
 
@@ -85,7 +87,7 @@ void fill_description(Description& description, DeviceChoice choice) {
     };
     std::size_t total_bytes = 0;
     check(api.DeviceTotalMem(&total_bytes, device));
-    check(api.DeviceGetName(description.name.data(), description.name.size() - 1, device));
+    check(api.DeviceGetName(description.name.data(), longest_name, device));
     description.id = concat(api.family, ':', choice.ordinal);
     description.info = {
         .is_gpu = api.runs_machine_code ? 1U : 0U,

@@ -62,6 +62,7 @@ compiler::Image run_linker(const Context& context, std::span<const LinkItem> ite
 Program link_programs(const Context& context, std::vector<Program> parts,
                       const compiler::CacheSettings& cache) {
     std::vector<std::string_view> names;
+    names.reserve(parts.size());
     for (const Program& part : parts) {
         names.push_back(part.name);
     }

@@ -16,10 +16,9 @@ TEST_F(Regions, AnImageOfSixteenBitPixelsGoesUpAndDown) {
 
 TEST_F(Regions, CopiesPartOfAVolumeOfThreeByteElements) {
     using Pixel = std::array<std::uint8_t, 3>;
-    std::vector<Pixel> pixels;
-    for (std::uint8_t i = 0; i < 4 * 3 * 2; ++i) {
-        pixels.push_back({i, i, i});
-    }
+    std::vector<Pixel> pixels(24);
+    std::ranges::generate(pixels,
+                          [next = std::uint8_t{0}]() mutable { return Pixel{1, ++next, 2}; });
     const auto volume = gpu.allocate_pitched<Pixel>({4, 3, 2});
     volume.upload(pixels);
     const auto packed = gpu.allocate<Pixel>(4);

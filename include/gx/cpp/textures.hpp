@@ -57,20 +57,15 @@ namespace detail {
 /// A texel is a number, or 2 or 4 of them in a std::array or a vector such as float4.
 template <class Texel>
 gx_texel_shape texel_shape(std::uint64_t width, std::uint64_t height, std::uint64_t depth) {
-    const auto shape_of = [&]<class Channel>(std::type_identity<Channel>) {
-        return gx_texel_shape{sizeof(gx_texel_shape),
-                              type_of<Channel>(),
-                              sizeof(Texel) / sizeof(Channel),
-                              0,
-                              width,
-                              height,
-                              depth};
-    };
+    gx_texel_shape shape = {sizeof shape, GX_TYPE_UNKNOWN, 0, 0, width, height, depth};
     if constexpr (Vector<Texel>) {
-        return shape_of(std::type_identity<decltype(Texel::x)>());
+        shape.type = type_of<decltype(Texel::x)>();
+        shape.channels = count_components<Texel>();
     } else {
-        return shape_of(std::type_identity<typename Flat<Texel>::Element>());
+        shape.type = type_of<typename Flat<Texel>::Element>();
+        shape.channels = std::max<std::uint32_t>(Flat<Texel>::length, 1);
     }
+    return shape;
 }
 
 } // namespace detail
