@@ -49,6 +49,16 @@ if(GX_SANITIZE)
   add_link_options(-fsanitize=${GX_SANITIZE})
 endif()
 
+# For a target whose speed does not matter, and which optimising would take much longer to build.
+function(gx_build_quickly target)
+  if(MINGW)
+    # Its linker takes quadratic time in the number of functions that are not inlined.
+    target_compile_options(${target} PRIVATE -Og)
+  elseif(NOT MSVC)
+    target_compile_options(${target} PRIVATE -O0)
+  endif()
+endfunction()
+
 # gx_add_layer(core SOURCES a.cpp USES base driver) makes the static library gx_core.
 function(gx_add_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "SOURCES;USES")

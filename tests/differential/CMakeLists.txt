@@ -5,9 +5,7 @@ add_library(gx_differential STATIC
   instructions.cpp
 )
 target_link_libraries(gx_differential PUBLIC gx_test_device)
-if(NOT MSVC)
-  target_compile_options(gx_differential PRIVATE -O0)
-endif()
+gx_build_quickly(gx_differential)
 
 add_executable(record_answers record.cpp)
 target_link_libraries(record_answers PRIVATE gx_differential)

@@ -11,10 +11,7 @@ add_library(gx_command_lib STATIC
 )
 target_include_directories(gx_command_lib PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(gx_command_lib PUBLIC gx gx_json PRIVATE gx_cli)
-if(NOT MSVC)
-  # The library does all the work, and optimising the two parsers would triple this build's time.
-  target_compile_options(gx_command_lib PRIVATE -O0)
-endif()
+gx_build_quickly(gx_command_lib)
 
 add_executable(gx_command main.cpp)
 target_link_libraries(gx_command PRIVATE gx_command_lib)
