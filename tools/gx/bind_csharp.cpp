@@ -48,7 +48,7 @@ std::string escape(const std::string& identifier) {
 Dialect dialect_for(const BindingNames& names) {
     return {.ignores_case = false,
             .reserved = "Gx System PointerTo BFloat16 LayoutKind StructLayoutAttribute "
-                        "FieldOffsetAttribute grid _kernels _element Equals Finalize GetHashCode "
+                        "FieldOffsetAttribute _kernels _element Equals Finalize GetHashCode "
                         "GetType MemberwiseClone ReferenceEquals ToString " +
                         names.module,
             .escape = escape,

@@ -12,13 +12,13 @@ constexpr std::string_view keywords =
     " class const constref constructor cppclass cppdecl cvar default deprecated destructor dispid"
     " dispinterface div do downto dynamic else end enumerator except experimental export exports"
     " external far file final finalization finally for forward function generic goto helper if"
-    " implementation in index inherited initialization inline interface interrupt iocheck is label"
-    " library local message mod near nil noreturn nostackframe not object of oldfpccall on operator"
-    " or out overload override packed pascal platform private procedure program property protected"
-    " public published raise record register reintroduce repeat resourcestring safecall sealed set"
-    " shl shr softfloat specialize static stdcall strict string syscall then threadvar to try type"
-    " unimplemented unit unsafe until uses var varargs vectorcall virtual weakexternal while winapi"
-    " with xor ";
+    " implementation in index inherited initialization inline interface interrupt iocheck is"
+    " label library local message mod near nil noreturn nostackframe not object of oldfpccall on"
+    " operator or otherwise out overload override packed pascal platform private procedure"
+    " program property protected public published raise record register reintroduce repeat"
+    " resourcestring safecall sealed set shl shr softfloat specialize static stdcall strict"
+    " string syscall then threadvar to try type unimplemented unit unsafe until uses var varargs"
+    " vectorcall virtual weakexternal while winapi with xor ";
 
 constexpr std::string_view unit_start = R"(
 {$IFDEF FPC}{$MODE DELPHI}{$ENDIF}
@@ -53,11 +53,10 @@ std::string escape(const std::string& identifier) {
 }
 
 Dialect dialect_for(const BindingNames& names) {
-    std::string reserved =
-        "Gx System Self Create Grid FKernels Byte Boolean Int8 UInt8 Int16 UInt16 "
-        "Int32 UInt32 Int64 UInt64 Single Double TPointerTo TGxArg TGxGrid "
-        "TGxHalf TGxBFloat16 TGxBuffer TGxHostBuffer TGxPitchedBuffer IGxKernel "
-        "IGxModule IGxTexture IGxSurface";
+    std::string reserved = "Gx System Self Create FKernels Byte Boolean Int8 UInt8 Int16 UInt16 "
+                           "Int32 UInt32 Int64 UInt64 Single Double TPointerTo TGxArg TGxGrid "
+                           "TGxHalf TGxBFloat16 TGxBuffer TGxHostBuffer TGxPitchedBuffer IGxKernel "
+                           "IGxModule IGxTexture IGxSurface";
     for (const char* word :
          {"Char", "UChar", "Short", "UShort", "Int", "UInt", "Long", "ULong", "Float", "Double"}) {
         for (const char count : {'2', '3', '4'}) {

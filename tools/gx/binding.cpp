@@ -126,12 +126,17 @@ private:
         return declare_array(dialect_.numbers[GX_TYPE_UINT8], count);
     }
 
+    /// How much of a type's name its arrays leave out: "TRow" gives "TRowArray2".
+    std::size_t prefix_length(const std::string& type) const {
+        if (type.starts_with(dialect_.vector_prefix)) {
+            return dialect_.vector_prefix.size();
+        }
+        return type.starts_with(dialect_.type_prefix) ? dialect_.type_prefix.size() : 0;
+    }
+
     std::string declare_array(const std::string& element, std::uint64_t length) {
         const std::string count = std::to_string(length);
-        const bool is_declared =
-            std::ranges::count(binding_.types, element, &Declaration::name) != 0;
-        const std::string stem =
-            element.substr(is_declared ? dialect_.type_prefix.size() : element.rfind('.') + 1);
+        const std::string stem = element.substr(prefix_length(element));
         return declare(element + "[" + count + "]", stem + " array " + count,
                        {.element = element, .length = length});
     }
@@ -187,13 +192,13 @@ private:
             name_slots(type.fields, type.name);
         }
         for (Method& method : binding_.methods) {
-            name_slots(method.parameters, "");
+            name_slots(method.parameters, "grid");
         }
     }
 
     /// Members keep their C++ names wherever the language allows it.
-    void name_slots(std::vector<Slot>& slots, const std::string& owner) const {
-        Scope scope(dialect_.ignores_case, dialect_.reserved + " " + owner);
+    void name_slots(std::vector<Slot>& slots, const std::string& taken) const {
+        Scope scope(dialect_.ignores_case, dialect_.reserved + " " + taken);
         for (const Slot& slot : slots) {
             // Pascal has one space for the names of members and of their types.
             if (dialect_.ignores_case) {

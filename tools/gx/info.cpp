@@ -95,6 +95,9 @@ void print_info(const gx_installation& found, std::span<const gx_device_info> de
         out << "  There is no GPU. To run kernels on the CPU device, set GX_DEVICE=cpu.\n";
     }
     print_component("Driver", found.driver_version, found.driver_path, found.driver_problem, out);
+    if (found.driver_version == 0) {
+        out << "  To use a GPU, install NVIDIA's driver for CUDA 12 or later.\n";
+    }
     print_compiler(found, out);
     if (*found.cache_folder == '\0') {
         out << "\nCache: off\n  To use one, set GX_CACHE_DIR and leave GX_CACHE unset.\n";
