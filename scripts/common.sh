@@ -42,6 +42,12 @@ build() {
     quietly cmake --build "$folder" --parallel "$(nproc)" ${1:+--target "$@"}
 }
 
+# build_windows [targets]
+build_windows() {
+    configure build/windows --toolchain "$PWD/cmake/mingw-w64.cmake" -DGX_WARNINGS_AS_ERRORS=ON
+    build build/windows "$@"
+}
+
 # build_dotnet PROJECT_OR_SOLUTION
 build_dotnet() {
     quietly dotnet build "$1" --configuration Release --disable-build-servers
