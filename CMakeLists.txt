@@ -5,6 +5,7 @@ project(gx VERSION 0.1.0 LANGUAGES C CXX
 # Tests, examples and benchmarks are built where their libraries are installed.
 option(GX_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(GX_BUILD_COMMAND "Build the gx command" ${PROJECT_IS_TOP_LEVEL})
+option(GX_INSTALL "Make the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(GX_WARNINGS_AS_ERRORS "Stop at the first compiler warning" OFF)
 set(GX_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -21,6 +22,10 @@ endforeach()
 add_subdirectory(capi)
 if(GX_BUILD_COMMAND)
   add_subdirectory(tools/gx)
+endif()
+
+if(GX_INSTALL)
+  include(GxInstall)
 endif()
 
 if(GX_BUILD_TESTS)

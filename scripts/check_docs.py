@@ -36,7 +36,8 @@ def find_problems(page: Path) -> Iterator[str]:
 
 
 def main() -> int:
-    pages = [Path("README.md"), *sorted(Path("docs").glob("*.md"))]
+    pages = [Path("README.md"), Path("bindings/csharp/Gx/README.md")]
+    pages += sorted(Path("docs").glob("*.md"))
     problems = [problem for page in pages for problem in find_problems(page)]
     for problem in problems:
         print(problem)
