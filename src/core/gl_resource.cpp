@@ -34,10 +34,12 @@ GlResource::GlResource(std::shared_ptr<Context> context, std::uint32_t name,
              "hand it to OpenGL from the host.");
     }
     const driver::Current current(context_->driver());
+    const std::string action =
+        concat("register the OpenGL ", is_texture_ ? "texture " : "buffer ", name);
     CUgraphicsResource resource = nullptr;
     check(target ? api.GraphicsGLRegisterImage(&resource, name, *target, flags)
                  : api.GraphicsGLRegisterBuffer(&resource, name, flags),
-          concat("register the OpenGL ", is_texture_ ? "texture " : "buffer ", name));
+          action);
     native_ = {context_->driver(), resource};
 }
 
