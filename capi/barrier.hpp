@@ -29,6 +29,7 @@ std::int32_t last_driver_error() noexcept;
 template <class Body>
 gx_status guarded(Body body,
                   std::source_location function = std::source_location::current()) noexcept {
+    platform::clear_upper_vector_halves();
     const platform::DefaultFloatingPoint floating_point;
     try {
         body();

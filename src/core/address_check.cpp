@@ -121,6 +121,11 @@ std::string admit_range(Device& device, CUdeviceptr address, std::uint64_t bytes
     if (address == 0) {
         return bytes == 0 ? "" : "is null. Allocate it first.";
     }
+    if (region && address != region->end() && !region->resource->is_usable()) {
+        return concat(
+            "is ", Hex{address},
+            ", of an OpenGL buffer that has been unmapped. Map it again, and use the new address.");
+    }
     if (region && address != region->end()) {
         return overrun_text(address, bytes, region->base, region->size);
     }

@@ -43,8 +43,9 @@ bool AddressMap::hold(CUdeviceptr address, std::uint64_t bytes, Holds& holds) co
         return false;
     }
     auto resource = found->second.resource();
+    const bool is_leased = found->second.kind != Kind::allocation;
     guard.unlock();
-    if (!resource) {
+    if (!resource || (is_leased && !resource->is_usable())) {
         return false;
     }
     holds.add(std::move(resource));

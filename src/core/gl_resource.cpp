@@ -47,6 +47,7 @@ GlResource::~GlResource() {
     if (mapping_) {
         attempt([this] { end_mapping(); });
     }
+    context_->device().addresses().erase_all(this);
 }
 
 void GlResource::check(CUresult result, std::string_view action) const {
@@ -79,6 +80,7 @@ auto GlResource::map(bool as_texture, Inspect inspect) {
     CUgraphicsResource resource = native_.get();
     check(context_->api().GraphicsMapResources(1, &resource, submission.stream()),
           "map the OpenGL resource");
+    context_->device().addresses().erase_all(this);
     mapping_ = std::move(lease);
     try {
         return inspect();
@@ -126,9 +128,9 @@ void GlResource::end_mapping() {
         context_->api().GraphicsUnmapResources(1, &resource, submission.stream());
     // Even if that failed, nothing more may use the memory.
     mapping_->revoke();
-    context_->device().addresses().erase_all(this);
     check(result, "unmap the OpenGL resource");
-    mapping_.reset();
+    // The driver still takes the address for valid, so it stays in the map, to be refused.
+    ended_mapping_ = std::move(mapping_);
 }
 
 } // namespace gx::core

@@ -39,6 +39,7 @@ private:
     driver::Owned<CUgraphicsResource, &driver::Api::GraphicsUnregisterResource> native_;
     std::mutex mutex_;
     std::shared_ptr<Lease> mapping_;
+    std::shared_ptr<Lease> ended_mapping_;
 };
 
 } // namespace gx::core

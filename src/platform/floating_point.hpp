@@ -58,4 +58,14 @@ private:
     std::uint16_t x87_;
 };
 
+/// .NET may call with the upper halves of the vector registers in use, which on Intel's processors
+/// slows every SSE instruction in gx and the driver. No calling convention preserves them.
+inline void clear_upper_vector_halves() noexcept {
+#if defined(__GNUC__)
+    if (__builtin_cpu_supports("avx")) {
+        __asm__ volatile("vzeroupper");
+    }
+#endif
+}
+
 } // namespace gx::platform

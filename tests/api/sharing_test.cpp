@@ -86,7 +86,7 @@ TEST_F(OpenGl, AKernelWritesABufferThatIsUsableOnlyWhileMapped) {
     }
     gl->call("glGetBufferSubData", array_buffer, std::size_t{0}, sizeof numbers, numbers.data());
     EXPECT_THAT(numbers, ElementsAre(11, 20));
-    EXPECT_REFUSED(GX_ERROR_MISMATCH, kernels["add"].launch(one_thread, escaped, 1), "'total'");
+    EXPECT_REFUSED(GX_ERROR_MISMATCH, kernels["add"].launch(one_thread, escaped, 1), "unmapped");
     EXPECT_THROW(gpu.register_gl_buffer(name + 100), Error);
 }
 
