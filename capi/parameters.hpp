@@ -2,6 +2,8 @@
 
 #include "barrier.hpp"
 
+#include "base/arithmetic.hpp"
+
 #include <algorithm>
 #include <cstddef>
 #include <cstring>
@@ -38,7 +40,6 @@ gx_status answer(T* out, Compute compute,
 
 template <class T>
 std::span<T> items(T* first, std::uint64_t count, const char* name) {
-    constexpr std::uint64_t beyond_any_memory = std::uint64_t{1} << 48;
     if (count >= beyond_any_memory / sizeof(T)) [[unlikely]] {
         misuse('`', name, "` is given the size ", count, ", which no memory has.");
     }

@@ -7,6 +7,9 @@
 
 namespace gx {
 
+/// No range of real memory has this many bytes.
+constexpr std::uint64_t beyond_any_memory = std::uint64_t{1} << 48;
+
 constexpr std::uint64_t divide_up(std::uint64_t value, std::uint64_t divisor) {
     return value / divisor + (value % divisor != 0 ? 1 : 0);
 }

@@ -50,7 +50,6 @@ bool is_simple_number(const gx_value& value, const reflect::Type& type, std::uin
 }
 
 bool is_simple_buffer(const gx_value& value, const reflect::Type& type, Admission& admission) {
-    constexpr std::uint64_t beyond_any_memory = std::uint64_t{1} << 48;
     const reflect::Type* const element =
         type.kind == reflect::Kind::pointer ? type.element : nullptr;
     return element != nullptr && static_cast<gx_type>(element->number) == value.type &&

@@ -46,6 +46,10 @@ Array::Array(std::shared_ptr<Context> context, const gx_texel_shape& shape)
     if (shape.width == 0 || (shape.height == 0 && shape.depth != 0)) {
         fail(Status::argument, "Could not ", action, ": only trailing dimensions may be 0.");
     }
+    // The driver would quietly keep only the low 32 bits.
+    if (std::max({shape.width, shape.height, shape.depth}) > INT32_MAX) {
+        fail(Status::argument, "Could not ", action, ": that is larger than any device allows.");
+    }
     CUDA_ARRAY3D_DESCRIPTOR descriptor{shape.width,    shape.height,
                                        shape.depth,    texel_format(shape),
                                        shape.channels, CUDA_ARRAY3D_SURFACE_LDST};

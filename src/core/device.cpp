@@ -103,8 +103,9 @@ Device::OwnedPool Device::make_pool() const {
 void Device::prime_pool() {
     const driver::Current current(driver_);
     CUdeviceptr address = 0;
-    if (api().MemAllocFromPoolAsync(&address, 1, pool(), reclaimer_.native()) == CUDA_SUCCESS) {
-        driver_.check(api().MemFreeAsync(address, reclaimer_.native()), "set up a memory pool");
+    if (api().MemAllocFromPoolAsync(&address, 1, pool(), reclaimer_.native()) == CUDA_SUCCESS &&
+        api().MemFreeAsync(address, reclaimer_.native()) != CUDA_SUCCESS) {
+        api().MemFree(address);
     }
 }
 

@@ -1,5 +1,7 @@
 #include "core/host_memory.hpp"
 
+#include "base/arithmetic.hpp"
+
 namespace gx::core {
 
 std::shared_ptr<HostMemory> HostMemory::allocate(std::shared_ptr<Context> context,
@@ -33,7 +35,7 @@ std::shared_ptr<HostMemory> HostMemory::enrol(std::shared_ptr<Context> context, 
     if (bytes == 0) {
         return memory;
     }
-    if (host == nullptr || bytes > ~reinterpret_cast<std::uintptr_t>(host)) {
+    if (host == nullptr || bytes >= beyond_any_memory) {
         fail(Status::argument, "Could not register ", ByteSize{bytes}, " at ",
              Hex{reinterpret_cast<std::uintptr_t>(host)}, ": that is not a range of memory.");
     }

@@ -90,6 +90,7 @@ TEST_F(Textures, SettingsThatTheHardwareWouldIgnoreAreRefused) {
                    "normalised coordinates");
     EXPECT_REFUSED(GX_ERROR_ARGUMENT, gpu.create_array<Float3>(4), "3 channels");
     EXPECT_REFUSED(GX_ERROR_ARGUMENT, gpu.create_array<float>(1 << 30, 1 << 30), "larger than");
+    EXPECT_REFUSED(GX_ERROR_ARGUMENT, gpu.create_array<float>((1ULL << 32) + 4), "larger than");
     EXPECT_REFUSED(GX_ERROR_ARGUMENT, gpu.create_texture(gpu.allocate<int>(9).slice(1, 8)),
                    "multiple of");
 }

@@ -113,10 +113,11 @@ TEST(Loader, WithNoNvrtcSaysWhatItTriedAndStillLoadsModules) {
 TEST(GpuMemory, FreedBlocksAreReusedWithNoCallToTheDriver) {
     with_stand_in([](StandIn& driver) {
         const Context gpu("cuda:0");
+        const std::int64_t at_start = driver.pool_allocations;
         for (int turn = 0; turn < 100; ++turn) {
             const std::array buffers = {gpu.allocate<int>(10), gpu.allocate<int>(20)};
         }
-        EXPECT_EQ(driver.pool_allocations, 2);
+        EXPECT_EQ(driver.pool_allocations - at_start, 2);
 
         const gx_device_ptr spare = gpu.allocate<int>(10).address();
         EXPECT_EQ(gx_check_range(gpu.handle(), spare, 4), GX_ERROR_ARGUMENT);
