@@ -33,6 +33,9 @@ TEST(Bind, MirrorsLayoutsInPascal) {
 }
 
 TEST_F(Sources, BindGivesEachKernelAndTypeANameOfItsOwn) {
+    if (*installation().include_folder == '\0') {
+        GTEST_SKIP() << "The toolkit's headers are not installed.";
+    }
     expect_lines(output_of({"bind", "--lang", "pascal", awkward}),
                  {"procedure &Begin(", "procedure Store(", "procedure Store_2(",
                   "procedure TwiceInt(", "procedure TwiceFloat(", "procedure Create_2(",
