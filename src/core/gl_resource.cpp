@@ -45,6 +45,8 @@ GlResource::GlResource(std::shared_ptr<Context> context, std::uint32_t name,
 
 GlResource::~GlResource() {
     if (mapping_) {
+        // Unregistering ends the mapping even if unmapping fails.
+        mapping_->revoke();
         attempt([this] { end_mapping(); });
     }
     context_->device().addresses().erase_all(this);
