@@ -52,7 +52,8 @@ ValidArguments::~ValidArguments() {
 }
 
 Word ValidArguments::value(const std::string& type, const std::string& name) {
-    for (const std::string& key : {function_ + ' ' + name, type + ' ' + name, type}) {
+    const std::array keys = {function_ + ' ' + name, type + ' ' + name, type};
+    for (const std::string& key : keys) {
         if (values_.contains(key)) {
             return values_[key];
         }
