@@ -1,6 +1,7 @@
 // scripts/checks/packages compiles and runs what `gx bind` prints. These tests need no SDK.
 #include "binding.hpp"
 #include "inspect.hpp"
+#include "names.hpp"
 #include "support.hpp"
 
 namespace gx::command::test {
@@ -40,6 +41,11 @@ TEST_F(Sources, BindGivesEachKernelAndTypeANameOfItsOwn) {
                  {"procedure &Begin(", "procedure Store(", "procedure Store_2(",
                   "procedure TwiceInt(", "procedure TwiceFloat(", "procedure Create_2(",
                   "TPoint = packed", "TPoint_2 = packed", "    &type: ", "    Value_3: "});
+}
+
+TEST(Bind, NamesTypesAlikeWhetherOrNotNvrtcTellsTheirScopes) {
+    EXPECT_EQ(unqualified("const a::b::Pair<c::Key, int>*"), "const Pair<Key, int>*");
+    EXPECT_EQ(unqualified("(anonymous namespace)::Tree<List<int>>::Node"), "Node");
 }
 
 /// A kernel as a forged module file could describe it, with the same text in every name.

@@ -57,7 +57,7 @@ void require_bindable(Kernels kernels) {
 std::string overload_words(const gx_signature& kernel) {
     std::string words = kernel.name;
     for (const gx_member& parameter : parameters_of(kernel)) {
-        words += std::string(" ") + parameter.layout->name;
+        words += " " + unqualified(parameter.layout->name);
     }
     return words;
 }
@@ -155,7 +155,7 @@ private:
             declaration.fields.push_back({"Bytes", declare_bytes(type.size), 0, &type});
         }
         pad(declaration, type.size);
-        return declare(identity, type.name, std::move(declaration));
+        return declare(identity, unqualified(type.name), std::move(declaration));
     }
 
     void pad(Declaration& declaration, std::uint64_t offset) const {

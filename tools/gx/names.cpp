@@ -73,6 +73,27 @@ std::string pascal_case(std::string_view text) {
     return name.substr(0, longest_identifier - room_for_additions);
 }
 
+std::string unqualified(std::string_view type) {
+    std::string kept;
+    for (const char c : type) {
+        kept += c;
+        if (!kept.ends_with("::")) {
+            continue;
+        }
+        kept.resize(kept.size() - 2);
+        for (int depth = 0; !kept.empty(); kept.pop_back()) {
+            if (kept.back() == '>' || kept.back() == ')') {
+                ++depth;
+            } else if (depth > 0) {
+                depth -= kept.back() == '<' || kept.back() == '(' ? 1 : 0;
+            } else if (!is_word_character(kept.back())) {
+                break;
+            }
+        }
+    }
+    return kept;
+}
+
 bool has_word(std::string_view list, std::string_view word) {
     return list.find(" " + std::string(word) + " ") != list.npos;
 }

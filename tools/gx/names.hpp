@@ -19,6 +19,9 @@ bool is_symbol(std::string_view text);
 /// An identifier made of the text's words: "image::blur_x<float>" gives "ImageBlurXFloat".
 std::string pascal_case(std::string_view text);
 
+/// A C++ type without its namespaces and outer classes, which only some NVRTC versions tell.
+std::string unqualified(std::string_view type);
+
 /// Whether a list of words, each with a space on both sides, has this one.
 bool has_word(std::string_view list, std::string_view word);
 
