@@ -41,7 +41,7 @@ public sealed class KeepFieldsGenerator : IIncrementalGenerator
     {
         SemanticModel model = context.SemanticModel;
         if (model.GetSymbolInfo(context.Node, cancel).Symbol
-            is not IMethodSymbol { ContainingAssembly.Name: "Gx" } method)
+            is not IMethodSymbol { ContainingAssembly.Name: TypeWalk.GxAssembly } method)
         {
             return ImmutableArray<string>.Empty;
         }

@@ -6,6 +6,8 @@ namespace Gx.Trimming;
 /// <summary>Finds the types that a type's fields, elements and bases lead to.</summary>
 internal sealed class TypeWalk(Compilation compilation)
 {
+    public const string GxAssembly = "Gx.Managed";
+
     private readonly HashSet<ITypeSymbol> _seen = new(SymbolEqualityComparer.Default);
 
     /// <summary>Each type, as the arguments that name it to <c>DynamicDependency</c>.</summary>
@@ -40,7 +42,7 @@ internal sealed class TypeWalk(Compilation compilation)
             return false;
         }
 
-        bool isBuiltIn = type.ContainingAssembly.Name == "Gx"
+        bool isBuiltIn = type.ContainingAssembly.Name == GxAssembly
             || type.ContainingNamespace.ToDisplayString().Split('.')[0] == "System";
         return !isBuiltIn || type.IsValueType || type.Name == "Tuple";
     }
