@@ -66,7 +66,7 @@ def run(name: str, command: list[str]) -> Tally:
         stderr=subprocess.STDOUT,
         text=True,
         errors="replace",
-        env={**os.environ, "GTEST_BRIEF": "1"},
+        env={**os.environ, "GTEST_BRIEF": "1", "NO_COLOR": "1"},
         check=False,
     )
     tally = read_tally(result.stdout)
