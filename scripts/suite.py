@@ -54,7 +54,9 @@ def read_tally(output: str) -> Tally | None:
 
 
 def skip_reasons(output: str) -> list[str]:
-    found = re.findall(r"(?:: Skipped|\[SKIP\])\r?\n\s*(.+)|^Skipped:? (.+)", output, re.MULTILINE)
+    on_next_line = r"(?:: Skipped|\[SKIP\])\r?\n\s*(.+)"
+    on_same_line = r"^(?:Skipped:?|SKIPPED \S+) (.+)"
+    found = re.findall(f"{on_next_line}|{on_same_line}", output, re.MULTILINE)
     return sorted({(after or beside).strip() for after, beside in found})
 
 

@@ -52,7 +52,8 @@ void Queue::wait_for(Queue& other) {
     if (&other == this || !other.may_have_work()) {
         return;
     }
-    // Another thread may record the marker again before the wait. That only covers more work.
+    // Of two recordings at once, the one that covers less work might be the one that stays.
+    const std::scoped_lock lock(other.marker_mutex_);
     {
         const driver::Current current(other.context_);
         other.context_.check(context_.api().EventRecord(other.marker_.get(), other.native_),

@@ -7,6 +7,7 @@
 
 #include <atomic>
 #include <memory>
+#include <mutex>
 #include <vector>
 
 namespace gx::core {
@@ -49,6 +50,7 @@ private:
     void follow_leader();
 
     const driver::PrimaryContext& context_;
+    std::mutex marker_mutex_;
     driver::OwnedEvent marker_;
     driver::OwnedStream owned_;
     CUstream native_;

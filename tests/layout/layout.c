@@ -4,6 +4,7 @@
 #include <stddef.h>
 
 /* A wrong size or offset gives an array a negative length, so this file does not compile. */
+/* NOLINTBEGIN(bugprone-sizeof-expression): the size of a pointer field is what is meant. */
 #define SIZE(type, size) typedef char size_of_##type[sizeof(type) == (size) ? 1 : -1]
 #define FIELD(type, field, offset, size) typedef char place_of_##type##_##field \
     [offsetof(type, field) == (offset) && sizeof(((type*)0)->field) == (size) ? 1 : -1]
@@ -173,3 +174,5 @@ FIELD(gx_sampler, struct_size, 0, 4);
 FIELD(gx_sampler, flags, 4, 4);
 FIELD(gx_sampler, address_modes, 8, 12);
 FIELD(gx_sampler, border_color, 20, 16);
+
+/* NOLINTEND(bugprone-sizeof-expression) */

@@ -11,6 +11,7 @@ _C_HEAD = f"""\
 #include <stddef.h>
 
 /* A wrong size or offset gives an array a negative length, so this file does not compile. */
+/* NOLINTBEGIN(bugprone-sizeof-expression): the size of a pointer field is what is meant. */
 #define SIZE(type, size) typedef char size_of_##type[sizeof(type) == (size) ? 1 : -1]
 #define FIELD(type, field, offset, size) typedef char place_of_##type##_##field \\
     [offsetof(type, field) == (offset) && sizeof(((type*)0)->field) == (size) ? 1 : -1]
@@ -43,7 +44,7 @@ def in_c(header: Header) -> str:
         for member in struct.fields:
             body.append(f"FIELD({struct.name}, {member.name}, {member.offset}, {member.size});")
         body.append("")
-    return lines(body)
+    return lines([*body, "/* NOLINTEND(bugprone-sizeof-expression) */"])
 
 
 def in_csharp(header: Header) -> str:
