@@ -1,7 +1,7 @@
 #include "handles.hpp"
 #include "parameters.hpp"
 
-#include "core/stream.hpp"
+#include "core/streams/stream.hpp"
 
 using namespace gx;
 using namespace gx::capi;

@@ -1,11 +1,11 @@
 #include "handles.hpp"
 #include "parameters.hpp"
 
-#include "core/convert.hpp"
-#include "core/copy.hpp"
-#include "core/fill.hpp"
-#include "core/region.hpp"
-#include "core/stream.hpp"
+#include "core/operations/convert.hpp"
+#include "core/operations/copy.hpp"
+#include "core/operations/fill.hpp"
+#include "core/operations/region.hpp"
+#include "core/streams/stream.hpp"
 
 using namespace gx;
 using namespace gx::capi;
@@ -39,7 +39,7 @@ gx_status gx_copy_dtoh(gx_context context, void* to, gx_device_ptr from, uint64_
 }
 
 gx_status gx_copy_dtod(gx_context context, gx_device_ptr to, gx_device_ptr from, uint64_t bytes) {
-    return guarded([&] { core::queue_copy(object(context)->route(), to, from, bytes); });
+    return guarded([&] { core::queue_copy(object(context)->work_target(), to, from, bytes); });
 }
 
 gx_status gx_copy_peer(gx_context to_context, gx_device_ptr to, gx_context from_context,
@@ -52,7 +52,7 @@ gx_status gx_fill(gx_context context, gx_device_ptr to, const void* pattern, uin
                   uint64_t count) {
     return guarded([&] {
         const auto owner = object(context);
-        core::queue_fill(owner->route(), to, read_pattern(pattern, pattern_bytes), count);
+        core::queue_fill(owner->work_target(), to, read_pattern(pattern, pattern_bytes), count);
     });
 }
 
@@ -82,23 +82,23 @@ gx_status gx_convert_dtoh(gx_context context, void* to, gx_device_ptr from, uint
 }
 
 gx_status gx_copy_htod_async(gx_stream stream, gx_device_ptr to, const void* from, uint64_t bytes) {
-    return guarded([&] { core::queue_upload(object(stream)->route(), to, from, bytes); });
+    return guarded([&] { core::queue_upload(object(stream)->work_target(), to, from, bytes); });
 }
 
 gx_status gx_copy_dtoh_async(gx_stream stream, void* to, gx_device_ptr from, uint64_t bytes) {
-    return guarded([&] { core::queue_download(object(stream)->route(), to, from, bytes); });
+    return guarded([&] { core::queue_download(object(stream)->work_target(), to, from, bytes); });
 }
 
 gx_status gx_copy_dtod_async(gx_stream stream, gx_device_ptr to, gx_device_ptr from,
                              uint64_t bytes) {
-    return guarded([&] { core::queue_copy(object(stream)->route(), to, from, bytes); });
+    return guarded([&] { core::queue_copy(object(stream)->work_target(), to, from, bytes); });
 }
 
 gx_status gx_fill_async(gx_stream stream, gx_device_ptr to, const void* pattern,
                         uint64_t pattern_bytes, uint64_t count) {
     return guarded([&] {
         const auto target = object(stream);
-        core::queue_fill(target->route(), to, read_pattern(pattern, pattern_bytes), count);
+        core::queue_fill(target->work_target(), to, read_pattern(pattern, pattern_bytes), count);
     });
 }
 
@@ -106,7 +106,7 @@ gx_status gx_copy_region_async(gx_stream stream, const gx_place* to, const gx_pl
                                uint64_t row_bytes, uint64_t rows, uint64_t slices) {
     return guarded([&] {
         const auto target = object(stream);
-        core::queue_region(target->route(), read_place(to, "to"), read_place(from, "from"),
+        core::queue_region(target->work_target(), read_place(to, "to"), read_place(from, "from"),
                            {row_bytes, rows, slices});
     });
 }

@@ -1,7 +1,7 @@
 #include "handles.hpp"
 
-#include "core/mirror.hpp"
-#include "core/texture.hpp"
+#include "core/images/texture.hpp"
+#include "core/operations/mirror.hpp"
 
 namespace gx::capi {
 namespace {
@@ -27,7 +27,7 @@ const char* kind_name(std::uint8_t kind) {
 }
 
 template <class Handle>
-std::shared_ptr<core::Argument> find_as_argument(std::uint64_t handle) {
+std::shared_ptr<core::HandleArgument> find_as_argument(std::uint64_t handle) {
     return std::static_pointer_cast<typename HandleKind<Handle>::Object>(handles().find(handle));
 }
 
@@ -54,7 +54,7 @@ gx_status release_of_kind(HandleTable::Handle handle, std::uint8_t kind) noexcep
     return is_released ? GX_OK : GX_ERROR_HANDLE;
 }
 
-std::shared_ptr<core::Argument> find_argument(std::uint64_t handle) {
+std::shared_ptr<core::HandleArgument> find_argument(std::uint64_t handle) {
     switch (HandleTable::kind_of(handle)) {
     case HandleKind<gx_texture>::kind: return find_as_argument<gx_texture>(handle);
     case HandleKind<gx_surface>::kind: return find_as_argument<gx_surface>(handle);

@@ -4,7 +4,7 @@
 #include "handle_table.hpp"
 
 namespace gx::core {
-class Argument;
+class HandleArgument;
 class Array;
 class Context;
 class Event;
@@ -14,7 +14,7 @@ class HostMemory;
 class Kernel;
 class Mirror;
 class Module;
-class PortableProgram;
+class Program;
 class Stream;
 class Surface;
 class Texture;
@@ -27,7 +27,7 @@ class Texture;
     X(gx_stream, Stream, 3)                                                                        \
     X(gx_event, Event, 4)                                                                          \
     X(gx_module, Module, 5)                                                                        \
-    X(gx_program, PortableProgram, 6)                                                              \
+    X(gx_program, Program, 6)                                                                      \
     X(gx_kernel, Kernel, 7)                                                                        \
     X(gx_mirror, Mirror, 8)                                                                        \
     X(gx_graph, Graph, 9)                                                                          \
@@ -98,6 +98,6 @@ gx_status release(Handle handle) noexcept {
 }
 
 /// The texture, surface or mirror, or null.
-std::shared_ptr<core::Argument> find_argument(std::uint64_t handle);
+std::shared_ptr<core::HandleArgument> find_argument(std::uint64_t handle);
 
 } // namespace gx::capi

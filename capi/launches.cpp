@@ -1,9 +1,9 @@
 #include "handles.hpp"
 #include "parameters.hpp"
 
-#include "core/graph.hpp"
-#include "core/launch.hpp"
-#include "core/mirror.hpp"
+#include "core/operations/launch.hpp"
+#include "core/operations/mirror.hpp"
+#include "core/streams/graph.hpp"
 
 using namespace gx;
 using namespace gx::capi;
@@ -103,7 +103,7 @@ gx_status gx_graph_cancel(gx_stream stream) {
 gx_status gx_graph_launch(gx_graph graph, gx_stream stream) {
     return guarded([&] {
         const auto recorded = object(graph);
-        recorded->replay(core::route_for(recorded->context(), object_or_null(stream).get()));
+        recorded->replay(core::work_target(recorded->context(), object_or_null(stream).get()));
     });
 }
 

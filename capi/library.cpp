@@ -2,13 +2,13 @@
 #include "parameters.hpp"
 
 #include "base/log.hpp"
-#include "core/context.hpp"
-#include "core/installation.hpp"
-#include "core/janitor.hpp"
-#include "core/profiler.hpp"
+#include "core/device/context.hpp"
+#include "core/device/installation.hpp"
+#include "core/device/profiler.hpp"
+#include "core/device/release_thread.hpp"
 #include "platform/per_thread.hpp"
-#include "transfer/crew.hpp"
-#include "transfer/host_types.hpp"
+#include "transfer/packing/host_types.hpp"
+#include "transfer/staging/copy_threads.hpp"
 
 using namespace gx;
 using namespace gx::capi;
@@ -48,29 +48,30 @@ gx_status gx_release_later(void* handle) {
     gx_status status = GX_ERROR_OUT_OF_MEMORY;
     attempt([&] {
         auto doomed = std::make_shared<std::shared_ptr<void>>();
-        auto task = core::janitor().prepare([doomed] { doomed->reset(); });
+        auto task = core::release_thread().prepare([doomed] { doomed->reset(); });
         *doomed = handles().take(reinterpret_cast<HandleTable::Handle>(handle));
         status = *doomed ? GX_OK : GX_ERROR_HANDLE;
-        core::janitor().post(std::move(task));
+        core::release_thread().post(std::move(task));
     });
     return status;
 }
 
 gx_status gx_free_later(gx_context context, gx_device_ptr address) {
     return guarded([&] {
-        core::janitor().post(core::janitor().prepare([owner = object(context), address] {
-            try {
-                owner->free(address);
-            } catch (const Failure& failure) {
-                warn(failure.what());
-            }
-        }));
+        core::release_thread().post(
+            core::release_thread().prepare([owner = object(context), address] {
+                try {
+                    owner->free(address);
+                } catch (const Failure& failure) {
+                    warn(failure.what());
+                }
+            }));
     });
 }
 
 gx_status gx_count_handles(uint64_t* out) {
     return answer(out, [] {
-        core::janitor().drain();
+        core::release_thread().drain();
         return handles().count();
     });
 }

@@ -2,8 +2,8 @@
 #include "parameters.hpp"
 
 #include "base/arithmetic.hpp"
-#include "core/address_check.hpp"
-#include "core/host_memory.hpp"
+#include "core/device/address_check.hpp"
+#include "core/device/host_memory.hpp"
 
 using namespace gx;
 using namespace gx::capi;
@@ -29,8 +29,8 @@ gx_status gx_free(gx_context context, gx_device_ptr address) {
 gx_status gx_check_range(gx_context context, gx_device_ptr address, uint64_t bytes) {
     return guarded([&] {
         const auto owner = object(context);
-        core::Holds holds;
-        core::require_range(owner->device(), address, bytes, holds, "The range");
+        core::KeepAlive keep_alive;
+        core::require_range(owner->device(), address, bytes, keep_alive, "The range");
     });
 }
 

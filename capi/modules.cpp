@@ -2,25 +2,25 @@
 #include "handles.hpp"
 #include "parameters.hpp"
 
-#include "core/copy.hpp"
-#include "core/kernel.hpp"
-#include "core/program.hpp"
+#include "core/modules/kernel.hpp"
+#include "core/modules/program.hpp"
+#include "core/operations/copy.hpp"
 
 using namespace gx;
 using namespace gx::capi;
 
 namespace {
 
-compiler::Program compile_for(const core::Context& context, const compiler::Source& source,
-                              const CompileRequest& request) {
+compiler::CompiledCode compile_for(const core::Context& context, const compiler::Source& source,
+                                   const CompileRequest& request) {
     const compiler::Target target = context.target();
     return compiler::compile(source, request.options, {&target, 1}, request.cache);
 }
 
 std::shared_ptr<core::Module> load_alone(const std::shared_ptr<core::Context>& context,
-                                         compiler::Program program,
+                                         compiler::CompiledCode program,
                                          const compiler::CacheSettings& cache) {
-    std::vector<compiler::Program> parts;
+    std::vector<compiler::CompiledCode> parts;
     parts.push_back(std::move(program));
     return core::Module::load(context, std::move(parts), cache);
 }
@@ -31,13 +31,13 @@ std::string_view read_bytes(const void* data, uint64_t bytes, const char* name) 
 }
 
 /// An input that needs no compiling must not make a cached link look fresh.
-compiler::Program precompiled(compiler::Program program) {
+compiler::CompiledCode precompiled(compiler::CompiledCode program) {
     program.is_from_cache = true;
     return program;
 }
 
-compiler::Program read_input(const core::Context& context, const gx_link_input& input,
-                             std::size_t index, const CompileRequest& request) {
+compiler::CompiledCode read_input(const core::Context& context, const gx_link_input& input,
+                                  std::size_t index, const CompileRequest& request) {
     if (input.kind > GX_INPUT_IMAGE || input.reserved != 0) {
         misuse("input ", index, " has a kind that is not a GX_INPUT_ value.");
     }
@@ -102,7 +102,7 @@ gx_status gx_module_link(gx_context context, const gx_link_input* inputs, uint32
         if (count == 0) {
             misuse("there are no inputs.");
         }
-        std::vector<compiler::Program> parts;
+        std::vector<compiler::CompiledCode> parts;
         for (const gx_link_input& input : items(inputs, count, "inputs")) {
             parts.push_back(read_input(*owner, input, parts.size(), request));
             parts.back().is_relocatable = true;

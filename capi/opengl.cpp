@@ -1,7 +1,7 @@
 #include "handles.hpp"
 #include "parameters.hpp"
 
-#include "core/gl_resource.hpp"
+#include "core/images/gl_resource.hpp"
 
 using namespace gx;
 using namespace gx::capi;

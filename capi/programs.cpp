@@ -2,7 +2,7 @@
 #include "handles.hpp"
 #include "parameters.hpp"
 
-#include "core/program.hpp"
+#include "core/modules/program.hpp"
 
 using namespace gx;
 using namespace gx::capi;
@@ -12,14 +12,14 @@ gx_status gx_program_build(const char* path, const gx_compile_options* options,
     return create(out, [&] {
         const CompileRequest request(options, compiler::CacheSettings::from_environment());
         const auto wanted = items(architectures, count, "architectures");
-        return std::make_shared<core::PortableProgram>(core::PortableProgram::build(
+        return std::make_shared<core::Program>(core::Program::build(
             compiler::read_source(read_path(path)), request.options, wanted, request.cache));
     });
 }
 
 gx_status gx_program_open(const char* path, gx_program* out) {
     return create(out, [&] {
-        return std::make_shared<core::PortableProgram>(core::read_program_file(read_path(path)));
+        return std::make_shared<core::Program>(core::read_program_file(read_path(path)));
     });
 }
 

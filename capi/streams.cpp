@@ -1,7 +1,7 @@
 #include "handles.hpp"
 #include "parameters.hpp"
 
-#include "core/notify.hpp"
+#include "core/streams/notify.hpp"
 
 using namespace gx;
 using namespace gx::capi;

@@ -1,7 +1,7 @@
 #include "handles.hpp"
 #include "parameters.hpp"
 
-#include "core/texture.hpp"
+#include "core/images/texture.hpp"
 
 using namespace gx;
 using namespace gx::capi;

@@ -1,24 +1,25 @@
 gx_add_layer(compiler USES base platform ptx reflect cuda xxhash SOURCES
-  advice.cpp
-  build.cpp
   cache.cpp
   compile.cpp
-  containers.cpp
-  cubin.cpp
-  debug_build.cpp
-  decode.cpp
-  elf.cpp
-  flags.cpp
-  hash.cpp
-  includes.cpp
-  module_file.cpp
-  nvrtc.cpp
-  passes.cpp
-  program.cpp
-  ptx_program.cpp
-  signature_codec.cpp
-  standard_headers.cpp
-  toolkit.cpp
-  unit.cpp
+  formats/compiled_code.cpp
+  formats/containers.cpp
+  formats/cubin.cpp
+  formats/elf.cpp
+  formats/hash.cpp
+  formats/module_file.cpp
+  formats/ptx_program.cpp
+  formats/signature_codec.cpp
+  nvrtc/advice.cpp
+  nvrtc/build.cpp
+  nvrtc/debug_build.cpp
+  nvrtc/flags.cpp
+  nvrtc/nvrtc.cpp
+  nvrtc/passes.cpp
+  nvrtc/standard_headers.cpp
+  nvrtc/toolkit.cpp
+  nvrtc/unit.cpp
+  source/decode.cpp
+  source/includes.cpp
+  source/source.cpp
 )
 target_compile_definitions(gx_compiler PRIVATE GX_COMPILER_VERSION="${PROJECT_VERSION}")

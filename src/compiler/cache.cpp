@@ -2,7 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/log.hpp"
-#include "compiler/module_file.hpp"
+#include "compiler/formats/module_file.hpp"
 #include "platform/environment.hpp"
 #include "platform/files.hpp"
 
@@ -112,7 +112,7 @@ CacheEntry::CacheEntry(const CacheSettings& settings, Digest inputs)
     key_ = inputs.text();
 }
 
-std::optional<Program> CacheEntry::load() const {
+std::optional<CompiledCode> CacheEntry::load() const {
     if (folder_.empty() || !platform::is_private_folder(folder_)) {
         return std::nullopt;
     }
@@ -121,14 +121,14 @@ std::optional<Program> CacheEntry::load() const {
     if (platform::read_file(file, largest_cache_entry, bytes)) {
         return std::nullopt;
     }
-    std::optional<Program> program = decode_cache_entry(bytes, key_);
+    std::optional<CompiledCode> program = decode_cache_entry(bytes, key_);
     if (program) {
         mark_used(file);
     }
     return program;
 }
 
-void CacheEntry::store(const Program& program) const noexcept {
+void CacheEntry::store(const CompiledCode& program) const noexcept {
     if (folder_.empty()) {
         return;
     }
@@ -150,12 +150,12 @@ void CacheEntry::store(const Program& program) const noexcept {
     });
 }
 
-std::optional<Program> decode_cache_entry(std::string_view bytes, std::string_view key) {
+std::optional<CompiledCode> decode_cache_entry(std::string_view bytes, std::string_view key) {
     if (!bytes.starts_with(key)) {
         return std::nullopt;
     }
     try {
-        Program program = read_module_file(bytes.substr(key.size()));
+        CompiledCode program = read_module_file(bytes.substr(key.size()));
         program.is_from_cache = true;
         return program;
     } catch (const Failure&) {
@@ -163,16 +163,16 @@ std::optional<Program> decode_cache_entry(std::string_view bytes, std::string_vi
     }
 }
 
-Program cached(const CacheSettings& cache, std::span<const std::string_view> inputs,
-               const std::function<Program()>& make) {
+CompiledCode cached(const CacheSettings& cache, std::span<const std::string_view> inputs,
+                    const std::function<CompiledCode()>& make) {
     Digest digest;
     digest.add("made by the caller");
     digest.add_all(inputs);
     const CacheEntry entry(cache, std::move(digest));
-    if (std::optional<Program> found = entry.load()) {
+    if (std::optional<CompiledCode> found = entry.load()) {
         return std::move(*found);
     }
-    Program program = make();
+    CompiledCode program = make();
     entry.store(program);
     return program;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compiler/compile.hpp"
-#include "compiler/hash.hpp"
+#include "compiler/formats/hash.hpp"
 
 #include <optional>
 
@@ -13,10 +13,10 @@ public:
     /// `inputs` covers all that the program depends on, except gx itself.
     CacheEntry(const CacheSettings& settings, Digest inputs);
 
-    std::optional<Program> load() const;
+    std::optional<CompiledCode> load() const;
 
     /// Also removes the least recently used entries, down to the cache's bound.
-    void store(const Program& program) const noexcept;
+    void store(const CompiledCode& program) const noexcept;
 
 private:
     platform::Path folder_;
@@ -25,6 +25,6 @@ private:
 };
 
 /// An entry is its key, then a module file. Returns nothing if it is damaged or has another key.
-std::optional<Program> decode_cache_entry(std::string_view bytes, std::string_view key);
+std::optional<CompiledCode> decode_cache_entry(std::string_view bytes, std::string_view key);
 
 } // namespace gx::compiler

@@ -2,9 +2,9 @@
 
 #include "base/error.hpp"
 #include "base/log.hpp"
-#include "compiler/build.hpp"
 #include "compiler/cache.hpp"
-#include "compiler/standard_headers.hpp"
+#include "compiler/nvrtc/build.hpp"
+#include "compiler/nvrtc/standard_headers.hpp"
 #include "platform/large_stack_thread.hpp"
 
 namespace gx::compiler {
@@ -62,7 +62,7 @@ void warn_if_newer_than_driver(const Nvrtc& nvrtc, std::span<const Target> targe
     }
 }
 
-Program find_or_build(Recipe& recipe, const CacheSettings& cache) {
+CompiledCode find_or_build(Recipe& recipe, const CacheSettings& cache) {
     const ToolkitSearch search(recipe.targets);
     std::vector<std::string> refusals;
     for (const Toolkit& toolkit : search.found()) {
@@ -73,7 +73,7 @@ Program find_or_build(Recipe& recipe, const CacheSettings& cache) {
         }
         if (const Nvrtc* nvrtc = try_to_load(toolkit, refusals)) {
             warn_if_newer_than_driver(*nvrtc, recipe.targets);
-            Program program;
+            CompiledCode program;
             platform::LargeStackThread([&] { program = build(*nvrtc, toolkit, recipe); }).finish();
             if (recipe.unit.is_cacheable() && nvrtc->stamp() == stamp) {
                 entry.store(program);
@@ -86,15 +86,15 @@ Program find_or_build(Recipe& recipe, const CacheSettings& cache) {
 
 } // namespace
 
-Program compile(const Source& source, const Options& options, std::span<const Target> targets,
-                const CacheSettings& cache) {
+CompiledCode compile(const Source& source, const Options& options, std::span<const Target> targets,
+                     const CacheSettings& cache) {
     const std::string name = to_valid_utf8(source.name);
     if (targets.empty()) {
         fail(Status::argument, "Cannot compile ", name, " for no architecture. Name at least one.");
     }
     const Flags flags = sort_flags(options);
     Recipe recipe{name, flags, Unit(source, options, flags), options.instantiations, targets};
-    Program program = find_or_build(recipe, cache);
+    CompiledCode program = find_or_build(recipe, cache);
     if (program.signatures.kernels.empty() && !program.is_relocatable) {
         warn(concat(name, " has no kernels. A kernel is a __global__ function, and a template ",
                     "counts only once it is instantiated, in the source or in the options."));

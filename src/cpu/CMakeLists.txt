@@ -3,6 +3,13 @@ gx_add_layer(cpu USES base platform driver ptx reflect SOURCES
   builtins/call.cpp
   builtins/device_runtime.cpp
   builtins/printf.cpp
+  codegen/address_patterns.cpp
+  codegen/emitter.cpp
+  codegen/invariants.cpp
+  codegen/layout.cpp
+  codegen/registers.cpp
+  codegen/scopes.cpp
+  codegen/symbols.cpp
   isa/access.cpp
   isa/atomic.cpp
   isa/bits.cpp
@@ -11,6 +18,7 @@ gx_add_layer(cpu USES base platform driver ptx reflect SOURCES
   isa/comparison.cpp
   isa/control.cpp
   isa/conversion.cpp
+  isa/decoder.cpp
   isa/families.cpp
   isa/floats.cpp
   isa/half.cpp
@@ -22,22 +30,14 @@ gx_add_layer(cpu USES base platform driver ptx reflect SOURCES
   isa/surface.cpp
   isa/texture.cpp
   isa/video.cpp
+  loader/load.cpp
+  loader/translate.cpp
   machine/block.cpp
   machine/block_memory.cpp
   machine/grid.cpp
   machine/launch.cpp
   machine/warp.cpp
-  program/decoder.cpp
-  program/emitter.cpp
-  program/invariants.cpp
-  program/layout.cpp
-  program/load.cpp
-  program/program.cpp
-  program/registers.cpp
-  program/scopes.cpp
-  program/surveys.cpp
-  program/symbols.cpp
-  program/translate.cpp
+  program/executable.cpp
   runtime/attributes.cpp
   runtime/context.cpp
   runtime/copy.cpp

@@ -42,7 +42,7 @@ void fail_allocations_in_turn(Make make, std::int64_t stride = 1) {
     const std::string expected = write_module_file(make());
     int refusals = 0;
     for (std::int64_t turn = 1;; turn += stride) {
-        std::optional<Program> program;
+        std::optional<CompiledCode> program;
         allocations_until_failure = turn;
         try {
             program = make();

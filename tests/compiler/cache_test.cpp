@@ -10,8 +10,8 @@ using testing::StartsWith;
 
 TEST_F(CompileCache, GivesBackTheSameProgram) {
     const Source source = read_source("tests/data/version1.cu");
-    const Program cold = compile_for(gpu, source, {}, folder.cache());
-    const Program warm = compile_for(gpu, source, {}, folder.cache());
+    const CompiledCode cold = compile_for(gpu, source, {}, folder.cache());
+    const CompiledCode warm = compile_for(gpu, source, {}, folder.cache());
     EXPECT_TRUE(warm.is_from_cache && !cold.is_from_cache);
     EXPECT_TRUE(write_module_file(warm) == write_module_file(cold));
 }
@@ -88,7 +88,7 @@ TEST(Cache, ReplacesAnEntryThatIsTruncatedOrCorrupt) {
         corrupt[index] ^= 1;
         for (const std::string& damaged : {whole.substr(0, index), corrupt}) {
             folder.write(entry, damaged);
-            const Program program = cached_stand_in(folder.cache(), "one");
+            const CompiledCode program = cached_stand_in(folder.cache(), "one");
             EXPECT_TRUE(!program.is_from_cache && program.log == log) << index;
             EXPECT_TRUE(read_bytes(entry) == whole) << index;
         }

@@ -1,4 +1,4 @@
-#include "compiler/passes.hpp"
+#include "compiler/nvrtc/passes.hpp"
 #include "compiler/support.hpp"
 
 #include <array>
@@ -10,7 +10,7 @@ using Compile = NeedsNvrtc;
 
 const Source empty_kernel{"test.cu", "__global__ void k(int* out) { *out = 1; }"};
 
-std::vector<std::string> images_of(const Program& program) {
+std::vector<std::string> images_of(const CompiledCode& program) {
     std::vector<std::string> labels;
     labels.reserve(program.images.size());
     for (const Image& image : program.images) {
@@ -21,14 +21,14 @@ std::vector<std::string> images_of(const Program& program) {
 }
 
 TEST_F(Compile, GivesAGpuACubinThatCanBeReadBack) {
-    const Program program = compile_for(gpu, empty_kernel);
+    const CompiledCode program = compile_for(gpu, empty_kernel);
     EXPECT_THAT(images_of(program), ElementsAre("cubin 90"));
     EXPECT_THAT(images_of(read_program(code_of(program), "k.cubin")), ElementsAre("cubin 90"));
     EXPECT_FALSE(program.is_relocatable);
 }
 
 TEST_F(Compile, GivesAPtxDeviceLinesUnderTheSourcesOwnName) {
-    const Program program = compile_for(ptx_device, empty_kernel);
+    const CompiledCode program = compile_for(ptx_device, empty_kernel);
     EXPECT_THAT(images_of(program), ElementsAre("ptx 75"));
     EXPECT_THAT(code_of(program), HasSubstr(".loc"));
     EXPECT_THAT(code_of(program), HasSubstr(" \"test.cu\""));
@@ -42,14 +42,14 @@ TEST_F(Compile, AddsPtxForTheLowestOfSeveralTargets) {
 
 TEST_F(Compile, GivesADeviceNewerThanNvrtcPtx) {
     const Target future{990, true};
-    const Program program = compile_for(future, empty_kernel);
+    const CompiledCode program = compile_for(future, empty_kernel);
     EXPECT_THAT(images_of(program),
                 ElementsAre(concat("ptx ", describe_compiler().architectures.back())));
     EXPECT_EQ(choose_image(program, future).kind, ImageKind::ptx);
 }
 
 TEST_F(Compile, HonoursTheUsersArchitecture) {
-    const Program program = compile_for(gpu, empty_kernel, {.flags = {"-arch=sm_90a"}});
+    const CompiledCode program = compile_for(gpu, empty_kernel, {.flags = {"-arch=sm_90a"}});
     EXPECT_THAT(images_of(program), ElementsAre("cubin 90", "ptx 90"));
     EXPECT_THAT(program.images[1].bytes, HasSubstr(".target sm_90a"));
 }
@@ -57,7 +57,7 @@ TEST_F(Compile, HonoursTheUsersArchitecture) {
 TEST_F(Compile, KeepsKernelsThatOnlyALaterArchitectureHas) {
     const Source source{"test.cu", empty_kernel.bytes + "\n#if __CUDA_ARCH__ >= 900\n"
                                                         "__global__ void late(float) {}\n#endif"};
-    const Program program = compile(source, {}, std::array{ptx_device, gpu}, {});
+    const CompiledCode program = compile(source, {}, std::array{ptx_device, gpu}, {});
     EXPECT_EQ(find_kernel(program.signatures, "late").level, reflect::Level::kinds);
     EXPECT_EQ(find_kernel(program.signatures, "k").level, reflect::Level::full);
 }
@@ -72,15 +72,15 @@ TEST_F(Compile, RefusesParametersThatDependOnTheArchitecture) {
 TEST_F(Compile, MakesAChildLaunchRelocatable) {
     const Source source{"test.cu", "__global__ void child(int n) {}\n"
                                    "__global__ void parent(int n) { child<<<1, 1>>>(n); }"};
-    const Program program = compile_for(gpu, source);
+    const CompiledCode program = compile_for(gpu, source);
     EXPECT_TRUE(program.is_relocatable && program.needs_device_runtime);
     EXPECT_EQ(to_string(find_kernel(program.signatures, "parent")), "parent(int n)");
-    const Program cubin = read_program(code_of(program), "parent.cubin");
+    const CompiledCode cubin = read_program(code_of(program), "parent.cubin");
     EXPECT_TRUE(cubin.is_relocatable && cubin.needs_device_runtime);
 }
 
 TEST_F(Compile, LeavesExternalFunctionsToTheLinker) {
-    const Program program =
+    const CompiledCode program =
         compile_text("extern __device__ int f(); __global__ void k(int* p) { *p = f(); }",
                      {.flags = {"-rdc=true"}});
     EXPECT_TRUE(program.is_relocatable);

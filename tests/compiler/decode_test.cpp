@@ -1,5 +1,5 @@
-#include "compiler/decode.hpp"
-#include "compiler/includes.hpp"
+#include "compiler/source/decode.hpp"
+#include "compiler/source/includes.hpp"
 #include "compiler/support.hpp"
 
 namespace gx::compiler {

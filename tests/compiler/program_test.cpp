@@ -1,5 +1,5 @@
-#include "compiler/byte_writer.hpp"
-#include "compiler/module_file.hpp"
+#include "compiler/formats/byte_writer.hpp"
+#include "compiler/formats/module_file.hpp"
 #include "compiler/support.hpp"
 
 namespace gx::compiler {
@@ -33,7 +33,7 @@ std::string fatbin_of(const std::string& cubin) {
 }
 
 TEST(ModuleFile, OfVersion1StillLoadsInFull) {
-    const Program program = read_program(version1_bytes(), "version1.gxm");
+    const CompiledCode program = read_program(version1_bytes(), "version1.gxm");
     EXPECT_EQ(program.name, "version1.cu");
     EXPECT_EQ(choose_image(program, gpu).kind, ImageKind::cubin);
     EXPECT_EQ(choose_image(program, ptx_device).architecture, 75);
@@ -56,10 +56,10 @@ TEST(ModuleFile, IsWrittenAsItWasInVersion1) {
 }
 
 TEST(ModuleFile, KeepsFlagsLogAndAliases) {
-    Program program = stand_in_program("a warning");
+    CompiledCode program = stand_in_program("a warning");
     program.is_relocatable = program.needs_device_runtime = true;
     program.signatures.kernels[0].aliases = {"k<real>"};
-    const Program read = read_program(write_module_file(program), "");
+    const CompiledCode read = read_program(write_module_file(program), "");
     EXPECT_TRUE(read.is_relocatable && read.needs_device_runtime && !read.is_from_cache);
     EXPECT_EQ(read.log, "a warning");
     EXPECT_EQ(find_kernel(read.signatures, "k<real>").symbol, "k");
@@ -90,7 +90,7 @@ TEST(ModuleFile, MayHaveSectionsThatAreNotKnown) {
 }
 
 TEST(ModuleFile, IsRefusedForBadContentsUnderAGoodChecksum) {
-    Program program = read_program(version1_bytes(), "");
+    CompiledCode program = read_program(version1_bytes(), "");
     program.signatures.kernels[0].parameters[1].offset = 0;
     EXPECT_THAT(refusal_to_load(write_module_file(program)), HasSubstr("no room of its own"));
     program = stand_in_program("");
@@ -101,7 +101,7 @@ TEST(ModuleFile, IsRefusedForBadContentsUnderAGoodChecksum) {
 TEST(ReadProgram, TellsKindsFromPtxInAnyEncoding) {
     const std::string ptx = version1_code(ptx_device);
     for (const std::string& bytes : {ptx, ptx + '\0', "\xEF\xBB\xBF" + ptx + "\x1A"}) {
-        const Program program = read_program(bytes, "k.ptx");
+        const CompiledCode program = read_program(bytes, "k.ptx");
         EXPECT_EQ(code_of(program), ptx);
         EXPECT_FALSE(program.is_relocatable);
         const reflect::Signature& saxpy = find_kernel(program.signatures, "saxpy");
@@ -119,7 +119,7 @@ TEST(ReadProgram, RefusesPtxForAnImpossibleArchitecture) {
 
 TEST(ReadProgram, TellsSizesFromACubinAloneOrInAFatbin) {
     for (const std::string& bytes : {version1_code(gpu), fatbin_of(version1_code(gpu))}) {
-        const Program program = read_program(bytes, "k.bin");
+        const CompiledCode program = read_program(bytes, "k.bin");
         EXPECT_EQ(choose_image(program, gpu).bytes, bytes);
         const reflect::Signature& first = find_kernel(program.signatures, "first");
         EXPECT_EQ(first.level, Level::sizes);
@@ -149,7 +149,7 @@ TEST(ReadProgram, SaysWhatItTakes) {
 }
 
 TEST(ChooseImage, PrefersTheNearestCubinThenTheNearestPtx) {
-    Program program;
+    CompiledCode program;
     program.images = {
         {ImageKind::ptx, 75}, {ImageKind::cubin, 80}, {ImageKind::cubin, 86}, {ImageKind::ptx, 90}};
     EXPECT_EQ(&choose_image(program, {80, true}), &program.images[1]);
@@ -159,7 +159,7 @@ TEST(ChooseImage, PrefersTheNearestCubinThenTheNearestPtx) {
 }
 
 TEST(ChooseImage, NamesWhatIsHeldAndWhatIsNeeded) {
-    const Program program = read_program(version1_code(gpu), "k.cubin");
+    const CompiledCode program = read_program(version1_code(gpu), "k.cubin");
     EXPECT_THAT(refusal(Status::compile, [&] { choose_image(program, {80, true}); }),
                 HasSubstr("a cubin for sm_90, and the device is sm_80"));
     EXPECT_THAT(refusal(Status::unsupported, [&] { choose_image(program, {90, false}); }),

@@ -26,12 +26,13 @@ const reflect::Type* named(const std::vector<reflect::Member>& members, std::str
     throw std::runtime_error(concat("There is no member ", name));
 }
 
-const std::vector<reflect::Member>& parameters_of(const Program& program, const char* name = "k") {
+const std::vector<reflect::Member>& parameters_of(const CompiledCode& program,
+                                                  const char* name = "k") {
     return find_kernel(program.signatures, name).parameters;
 }
 
 TEST_F(FullSignatures, TellNumbersApart) {
-    const Program program = compile_text(R"(
+    const CompiledCode program = compile_text(R"(
         enum Plain { one };
         enum class Small : signed char { two };
         enum class Wide : unsigned { three };
@@ -52,7 +53,7 @@ TEST_F(FullSignatures, TellNumbersApart) {
 }
 
 TEST_F(FullSignatures, DescribePointersAndHandles) {
-    const Program program = compile_text(R"(
+    const CompiledCode program = compile_text(R"(
         typedef const float* Input;
         typedef cudaTextureObject_t Volume;
         __global__ void k(Input in, float* const __restrict__ out, const int& n, void* raw,
@@ -79,7 +80,7 @@ TEST_F(FullSignatures, KnowHalves) {
     if (toolkit.include_folder.empty()) {
         GTEST_SKIP() << "The toolkit's headers are not installed.";
     }
-    const Program program =
+    const CompiledCode program =
         compile_text("#include <cuda_bf16.h>\n#include <cuda_fp16.h>\n"
                      "__global__ void k(half a, __nv_bfloat16* b, half2* c) {}");
     EXPECT_EQ(named(parameters_of(program), "a")->number, Number::float16);
@@ -124,7 +125,7 @@ TEST_F(FullSignatures, LayOutStructsByValueAndByPointerAlone) {
         for (const auto& [name, layout] : awkward_layouts) {
             declarations += concat(", ", name, mark, " the", name);
         }
-        const Program program =
+        const CompiledCode program =
             compile_text(concat(awkward_structs, "__global__ void k(", declarations, ") {}"));
         for (const auto& [name, layout] : awkward_layouts) {
             const reflect::Type* type = named(parameters_of(program), "the" + name);
@@ -134,7 +135,7 @@ TEST_F(FullSignatures, LayOutStructsByValueAndByPointerAlone) {
 }
 
 TEST_F(FullSignatures, FollowChainsOfUnusedStructs) {
-    const Program program = compile_text(R"(
+    const CompiledCode program = compile_text(R"(
         struct Handle;
         namespace scene {
             struct Point { float3 at; };
@@ -154,7 +155,7 @@ TEST_F(FullSignatures, FollowChainsOfUnusedStructs) {
 }
 
 TEST_F(FullSignatures, ReachStructsBehindPrivateMembersOverloadsAndArrays) {
-    const Program program = compile_text(R"(
+    const CompiledCode program = compile_text(R"(
         struct A { int a; }; struct B { short b; }; struct C { char c; }; struct D { double d; };
         class Owner { A* hidden; };
         __global__ void k(Owner owner, D (*pairs)[2]) {}
@@ -168,7 +169,7 @@ TEST_F(FullSignatures, ReachStructsBehindPrivateMembersOverloadsAndArrays) {
 }
 
 TEST_F(FullSignatures, CoverTemplatesByNameExpression) {
-    const Program program =
+    const CompiledCode program =
         compile_text(R"(
         typedef float real;
         namespace ns {
@@ -194,7 +195,7 @@ TEST_F(FullSignatures, SeeTheSameMacrosAsTheCode) {
 }
 
 TEST_F(FullSignatures, FallBackOnPtxIfTheDebugBuildFails) {
-    const Program program = compile_text(
+    const CompiledCode program = compile_text(
         "#if __CUDACC_DEBUG__ != 7\n#error\n#endif\nextern \"C\" __global__ void k(float x) {}",
         {.defines = {"__CUDACC_DEBUG__=7"}});
     EXPECT_EQ(program.signatures.kernels.at(0).level, reflect::Level::kinds);

@@ -156,7 +156,7 @@ TEST_F(Sources, AreToldWhichIncludeTheyLack) {
 TEST_F(Sources, WithNoKernelsWarnEvenFromTheCache) {
     for (const bool is_hit : {false, true}) {
         const Warnings warnings;
-        const Program program =
+        const CompiledCode program =
             compile_text("template <class T> __global__ void k(T) {}", {}, folder.cache());
         EXPECT_EQ(program.is_from_cache, is_hit);
         EXPECT_THAT(warnings.text, HasSubstr("test.cu has no kernels"));

@@ -2,7 +2,7 @@
 
 #include "base/log.hpp"
 #include "compiler/compile.hpp"
-#include "compiler/toolkit.hpp"
+#include "compiler/nvrtc/toolkit.hpp"
 #include "platform/environment.hpp"
 #include "platform/files.hpp"
 #include "reflect/refusal.hpp"
@@ -109,13 +109,13 @@ protected:
     ScratchFolder folder;
 };
 
-inline Program compile_for(Target target, const Source& source, const Options& options = {},
-                           const CacheSettings& cache = {}) {
+inline CompiledCode compile_for(Target target, const Source& source, const Options& options = {},
+                                const CacheSettings& cache = {}) {
     return compile(source, options, {&target, 1}, cache);
 }
 
-inline Program compile_text(std::string text, const Options& options = {},
-                            const CacheSettings& cache = {}) {
+inline CompiledCode compile_text(std::string text, const Options& options = {},
+                                 const CacheSettings& cache = {}) {
     return compile_for(ptx_device, {"test.cu", std::move(text)}, options, cache);
 }
 
@@ -123,7 +123,7 @@ inline std::string read_bytes(const Path& file) {
     return read_source(file).bytes;
 }
 
-inline const std::string& code_of(const Program& program) {
+inline const std::string& code_of(const CompiledCode& program) {
     return program.images.at(0).bytes;
 }
 
@@ -135,14 +135,15 @@ MATCHER_P(Stores, value, "has code that holds the number " + testing::PrintToStr
 }
 
 /// A program that needs no compiler, and is known by its log.
-inline Program stand_in_program(std::string log) {
-    Program program = read_program(".version 8.0\n.target sm_75\n.entry k() { ret; }", "k.ptx");
+inline CompiledCode stand_in_program(std::string log) {
+    CompiledCode program =
+        read_program(".version 8.0\n.target sm_75\n.entry k() { ret; }", "k.ptx");
     program.log = std::move(log);
     return program;
 }
 
 /// The stand-in whose log is `key` and 1000 dots, from the cache if it is there.
-inline Program cached_stand_in(const CacheSettings& cache, std::string_view key) {
+inline CompiledCode cached_stand_in(const CacheSettings& cache, std::string_view key) {
     return cached(cache, {&key, 1},
                   [&] { return stand_in_program(concat(key, std::string(1000, '.'))); });
 }

@@ -1,10 +1,10 @@
 #include "targets.hpp"
 
 #include "compiler/cache.hpp"
-#include "compiler/decode.hpp"
-#include "compiler/includes.hpp"
-#include "compiler/module_file.hpp"
-#include "cpu/program/program.hpp"
+#include "compiler/formats/module_file.hpp"
+#include "compiler/source/decode.hpp"
+#include "compiler/source/includes.hpp"
+#include "cpu/loader/load.hpp"
 #include "cpu/runtime/error.hpp"
 #include "ptx/parse.hpp"
 #include "reflect/byte_reader.hpp"
@@ -37,7 +37,7 @@ bool accepts(Action action) {
 }
 
 /// Does with a program what the rest of gx does.
-void use_program(const compiler::Program& program) {
+void use_program(const compiler::CompiledCode& program) {
     const std::string file = write_module_file(program);
     std::string again;
     promise(accepts([&] { again = write_module_file(compiler::read_module_file(file)); }) &&
@@ -51,7 +51,7 @@ void use_program(const compiler::Program& program) {
 }
 
 bool use_if_accepted(std::string_view bytes) {
-    compiler::Program program;
+    compiler::CompiledCode program;
     if (!accepts([&] { program = compiler::read_program(bytes, "input"); })) {
         return false;
     }
@@ -88,7 +88,7 @@ bool run_cache_entry(std::string_view input) {
 
 bool run_cpu_loader(std::string_view input) {
     try {
-        return cpu::load_program({input}, 0) != nullptr;
+        return cpu::load_executable({input}, 0) != nullptr;
     } catch (const cpu::Error&) {
         return false;
     } catch (const std::bad_alloc&) {

@@ -1,7 +1,6 @@
 #include "cpu/builtins/call.hpp"
 
 #include "cpu/machine/grid.hpp"
-#include "cpu/program/symbols.hpp"
 
 #include <algorithm>
 

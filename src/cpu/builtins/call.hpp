@@ -56,6 +56,9 @@ struct NamedBuiltin {
     Builtin run;
 };
 
+/// The device's own function of that name, or null.
+Builtin find_builtin(std::string_view name);
+
 /// The functions of the CUDA device runtime, without their "__cudaCDP2".
 std::span<const NamedBuiltin> device_runtime_builtins();
 

@@ -7,7 +7,7 @@ namespace {
 namespace access {
 
 template <class Pointer>
-bool survey_if_regular(const Pointer* addresses, Survey& survey) {
+bool find_regular_pattern(const Pointer* addresses, AddressPattern& pattern) {
     const auto stride = static_cast<s32>(addresses[1] - addresses[0]);
     Pointer expected = addresses[0];
     Pointer gaps = 0;
@@ -16,16 +16,16 @@ bool survey_if_regular(const Pointer* addresses, Survey& survey) {
         gaps |= addresses[lane] ^ expected;
         expected += static_cast<Pointer>(stride);
     }
-    survey.stride = stride;
-    survey.lowest = std::min<s64>(survey.stride * (warp_size - 1), 0);
-    survey.highest = std::max<s64>(survey.stride * (warp_size - 1), 0);
-    survey.differences = static_cast<u64>(stride);
+    pattern.stride = stride;
+    pattern.lowest = std::min<s64>(pattern.stride * (warp_size - 1), 0);
+    pattern.highest = std::max<s64>(pattern.stride * (warp_size - 1), 0);
+    pattern.differences = static_cast<u64>(stride);
     return gaps == 0;
 }
 
 template <class Pointer>
-void survey_scattered(const Pointer* addresses, Mask active, Survey& survey) {
-    const auto origin = static_cast<Pointer>(survey.origin);
+void find_scattered_pattern(const Pointer* addresses, Mask active, AddressPattern& pattern) {
+    const auto origin = static_cast<Pointer>(pattern.origin);
     u32 overflow = 0;
     s32 lowest = 0;
     s32 highest = 0;
@@ -36,36 +36,36 @@ void survey_scattered(const Pointer* addresses, Mask active, Survey& survey) {
         const u32 filter = lane_filter<u32>(active, lane);
         const auto offset = static_cast<s32>(static_cast<u32>(difference) & filter);
         overflow |= static_cast<u32>(u64{difference + 0x80000000} >> 32) & filter;
-        survey.offsets[lane] = offset;
+        pattern.offsets[lane] = offset;
         lowest = std::min(lowest, offset);
         highest = std::max(highest, offset);
         differences |= offset;
     }
-    survey.stride = 0;
-    survey.lowest = lowest;
-    survey.highest = overflow == 0 ? highest : s64{1} << 62;
-    survey.differences = static_cast<u64>(differences);
+    pattern.stride = 0;
+    pattern.lowest = lowest;
+    pattern.highest = overflow == 0 ? highest : s64{1} << 62;
+    pattern.differences = static_cast<u64>(differences);
 }
 
 template <class Pointer>
-void survey_lanes(Warp& warp, const Op& op) {
+void find_pattern(Warp& warp, const Op& op) {
     const Pointer* const addresses = warp.lanes<Pointer>(op.in[0]);
-    Survey& survey = warp.survey(op);
-    survey.origin = addresses[warp.first_lane()];
+    AddressPattern& pattern = warp.pattern(op);
+    pattern.origin = addresses[warp.first_lane()];
     const bool is_uniform = op.in[0].bank == Bank::parameter || op.in[0].bank == Bank::block;
-    survey.is_regular =
-        (warp.active() == all_lanes || is_uniform) && survey_if_regular(addresses, survey);
-    if (!survey.is_regular) {
-        survey_scattered(addresses, warp.active(), survey);
+    pattern.is_regular =
+        (warp.active() == all_lanes || is_uniform) && find_regular_pattern(addresses, pattern);
+    if (!pattern.is_regular) {
+        find_scattered_pattern(addresses, warp.active(), pattern);
     }
 }
 
 } // namespace access
 } // namespace
 
-void renew_survey(Warp& warp, const Op& op) {
-    (op.in[0].wide ? accelerated<access::survey_lanes<u64>>()
-                   : accelerated<access::survey_lanes<u32>>())(warp, op);
+void renew_pattern(Warp& warp, const Op& op) {
+    (op.in[0].wide ? accelerated<access::find_pattern<u64>>()
+                   : accelerated<access::find_pattern<u32>>())(warp, op);
 }
 
 u64 address_of(const Warp& warp, const Op& op, u32 lane) {
@@ -85,7 +85,7 @@ Op& emit_access(Emitter& e, Handler run, const Address& address) {
     Op& op = e.emit(run, {address.base});
     op.immediate = address.offset;
     op.window = address.window;
-    op.survey = 0;
+    op.pattern = 0;
     return op;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "cpu/codegen/lanewise.hpp"
 #include "cpu/isa/families.hpp"
-#include "cpu/isa/lanewise.hpp"
 #include "cpu/machine/block.hpp"
 
 // What the families that touch memory share. in[0] is the address register of their ops.
@@ -20,28 +20,28 @@ struct Spread {
     }
 };
 
-void renew_survey(Warp& warp, const Op& op);
+void renew_pattern(Warp& warp, const Op& op);
 
 /// Checks all lanes at once.
 inline Spread locate(Warp& warp, const Op& op, u32 size, Access access) {
-    if (op.renews_survey) {
-        renew_survey(warp, op);
+    if (op.renews_pattern) {
+        renew_pattern(warp, op);
     }
-    const Survey& survey = warp.survey(op);
-    const u64 sum = survey.origin + op.immediate;
+    const AddressPattern& pattern = warp.pattern(op);
+    const u64 sum = pattern.origin + op.immediate;
     const u64 address = op.window + (op.in[0].wide ? sum : static_cast<u32>(sum));
     const bool is_local = window::holds(window::local, address);
     const Region region = is_local
                               ? Region{window::local, warp.frame().stack_top, warp.stack(0), true}
                               : warp.block().memory().region_at(address, op.cache_line);
-    if (!region.holds(address + survey.lowest, survey.highest - survey.lowest + size) ||
-        ((address | survey.differences) & (size - 1)) != 0 ||
+    if (!region.holds(address + pattern.lowest, pattern.highest - pattern.lowest + size) ||
+        ((address | pattern.differences) & (size - 1)) != 0 ||
         (access == Access::write && !region.is_writable)) {
         return {};
     }
     return {region.data + (address - region.begin),
-            survey.stride + (is_local ? warp.stack_pitch() : 0),
-            survey.is_regular ? nullptr : survey.offsets.data()};
+            pattern.stride + (is_local ? warp.stack_pitch() : 0),
+            pattern.is_regular ? nullptr : pattern.offsets.data()};
 }
 
 u64 address_of(const Warp& warp, const Op& op, u32 lane);

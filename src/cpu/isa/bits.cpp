@@ -1,5 +1,5 @@
+#include "cpu/codegen/lanewise.hpp"
 #include "cpu/isa/families.hpp"
-#include "cpu/isa/lanewise.hpp"
 
 #include <algorithm>
 

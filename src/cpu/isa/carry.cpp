@@ -1,5 +1,5 @@
+#include "cpu/codegen/lanewise.hpp"
 #include "cpu/isa/families.hpp"
-#include "cpu/isa/lanewise.hpp"
 
 // As in the hardware, a subtraction adds the complement, so its carry means "no borrow".
 

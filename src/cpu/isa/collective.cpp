@@ -1,5 +1,5 @@
+#include "cpu/codegen/lanewise.hpp"
 #include "cpu/isa/families.hpp"
-#include "cpu/isa/lanewise.hpp"
 
 // The lanes of a collective may come to it at different times, and by different instructions. Each
 // leaves its member mask (in[0]) and its value (in[1]) with the warp, and waits for the others.

@@ -1,7 +1,7 @@
 #include "base/arithmetic.hpp"
 #include "cpu/builtins/call.hpp"
+#include "cpu/codegen/lanewise.hpp"
 #include "cpu/isa/families.hpp"
-#include "cpu/isa/lanewise.hpp"
 
 #include <algorithm>
 #include <cstring>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cpu/program/decoder.hpp"
+#include "cpu/isa/decoder.hpp"
 
 #include <span>
 

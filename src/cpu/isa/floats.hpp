@@ -1,7 +1,7 @@
 #pragma once
 
+#include "cpu/codegen/lanewise.hpp"
 #include "cpu/isa/families.hpp"
-#include "cpu/isa/lanewise.hpp"
 
 #include <cmath>
 #include <limits>

@@ -1,5 +1,5 @@
+#include "cpu/codegen/lanewise.hpp"
 #include "cpu/isa/families.hpp"
-#include "cpu/isa/lanewise.hpp"
 #include "cpu/machine/block.hpp"
 
 namespace gx::cpu {

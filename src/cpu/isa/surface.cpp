@@ -1,5 +1,5 @@
+#include "cpu/codegen/lanewise.hpp"
 #include "cpu/isa/geometry.hpp"
-#include "cpu/isa/lanewise.hpp"
 
 #include <algorithm>
 #include <cstring>

@@ -27,7 +27,7 @@ public:
 
     Grid& grid() const { return grid_; }
     const Launch& launch() const { return launch_; }
-    const Program& program() const { return *launch_.program; }
+    const Executable& program() const { return *launch_.program; }
     BlockMemory& memory() { return memory_; }
     std::byte* registers() const { return registers_.data(); }
     std::byte* parameter_values() const { return parameter_values_.data(); }

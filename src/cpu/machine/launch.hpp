@@ -1,12 +1,12 @@
 #pragma once
 
-#include "cpu/program/program.hpp"
+#include "cpu/program/executable.hpp"
 #include "cpu/runtime/context.hpp"
 
 namespace gx::cpu {
 
 struct Launch {
-    std::shared_ptr<const Program> program;
+    std::shared_ptr<const Executable> program;
     const Function* kernel = nullptr;
     Extent grid{};
     Extent block{};

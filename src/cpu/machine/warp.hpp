@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cpu/program/program.hpp"
+#include "cpu/program/executable.hpp"
 #include "cpu/runtime/error.hpp"
 
 #include <algorithm>
@@ -73,7 +73,7 @@ struct Frame {
 
 /// The shape of the active lanes' addresses in one register. With it, an access through that
 /// register is checked for all lanes by looking at the two extremes.
-struct Survey {
+struct AddressPattern {
     u64 origin = 0; ///< The first active lane's address.
     s64 lowest = 0; ///< The extremes, from the origin.
     s64 highest = 0;
@@ -173,7 +173,7 @@ public:
     void return_from_call();
     void exit();
 
-    Survey& survey(const Op& op) { return surveys_[op.survey]; }
+    AddressPattern& pattern(const Op& op) { return patterns_[op.pattern]; }
 
     /// Makes the frame's stack end at `top`.
     void set_stack_top(u64 top);
@@ -240,7 +240,7 @@ private:
     u64 sleeps_until_ = 0;
     u32 path_count_ = 0;
     std::array<Path, warp_size> paths_{};
-    std::array<Survey, surveys_per_warp> surveys_;
+    std::array<AddressPattern, patterns_per_warp> patterns_;
     alignas(64) std::array<std::byte, Slot{.wide = true}.bytes()> scratch_{};
     alignas(64) std::array<std::byte, slot_of(WarpRegister::count).offset> registers_{};
 };

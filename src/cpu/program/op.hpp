@@ -48,12 +48,12 @@ enum class Flow : u8 {
     leave,
 };
 
-/// How many address registers a warp remembers the shape of. See Survey.
-constexpr u8 surveys_per_warp = 8;
+/// How many address registers a warp remembers the shape of. See AddressPattern.
+constexpr u8 patterns_per_warp = 8;
 
 /// A decoded step. An instruction becomes one or several.
 struct Op {
-    static constexpr u8 no_survey = 0xFF;
+    static constexpr u8 no_pattern = 0xFF;
 
     Handler run = nullptr;
     std::array<Slot, 5> in;
@@ -65,8 +65,8 @@ struct Op {
     u32 origin = 0;           ///< An index into the function's origins.
     u8 count = 1;             ///< A vector's elements.
     u8 cache_line = 0;        ///< Where a memory op remembers the region that it used last.
-    u8 survey = no_survey;    ///< Which of the warp's surveys is of a memory op's address register.
-    bool renews_survey = true;
+    u8 pattern = no_pattern; ///< Which of the warp's patterns is of a memory op's address register.
+    bool renews_pattern = true;
     bool is_copy = false;
     Flow flow = Flow::next;
 };

@@ -101,7 +101,7 @@ void destroy(Handle handle) {
 
 /// What a CUfunction stands for.
 struct Kernel {
-    std::shared_ptr<const Program> program;
+    std::shared_ptr<const Executable> program;
     const Function* function = nullptr;
     int device = 0;
     std::atomic<u32> most_dynamic_shared_bytes = 0;

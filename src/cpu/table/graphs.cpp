@@ -19,7 +19,7 @@ struct Graph {
     Nodes nodes;
 };
 
-struct Executable {
+struct GraphInstance {
     std::mutex mutex;
     Nodes nodes;
     int device = 0;
@@ -69,7 +69,7 @@ void add_fill(CUgraphNode* out, CUgraph graph, const CUgraphNode* dependencies, 
 }
 
 void instantiate(CUgraphExec* out, CUgraph handle, unsigned long long /*flags*/) {
-    const auto executable = std::make_shared<Executable>();
+    const auto executable = std::make_shared<GraphInstance>();
     executable->device = healthy_context()->device();
     const std::shared_ptr<Graph> graph = object_of<Graph>(handle);
     const std::lock_guard lock(graph->mutex);
@@ -78,7 +78,7 @@ void instantiate(CUgraphExec* out, CUgraph handle, unsigned long long /*flags*/)
 }
 
 void update_launch(CUgraphExec handle, CUgraphNode node, const CUDA_KERNEL_NODE_PARAMS* request) {
-    const std::shared_ptr<Executable> executable = object_of<Executable>(handle);
+    const std::shared_ptr<GraphInstance> executable = object_of<GraphInstance>(handle);
     const std::lock_guard lock(executable->mutex);
     const auto found = executable->nodes.find(number_of(node));
     require(found != executable->nodes.end() && std::holds_alternative<Launch>(*found->second),
@@ -100,7 +100,7 @@ void run_nodes(const Nodes& nodes, Context& context) {
 }
 
 void replay(CUgraphExec handle, CUstream queue) {
-    const std::shared_ptr<Executable> executable = object_of<Executable>(handle);
+    const std::shared_ptr<GraphInstance> executable = object_of<GraphInstance>(handle);
     const std::shared_ptr<Stream> stream = stream_of(queue);
     Context& context = stream->context();
     require(context.device() == executable->device, "The stream is of another context.");
@@ -126,7 +126,7 @@ void add_graph_entries(driver::Api& api) {
     api.GraphAddMemsetNode = entry<add_fill>;
     api.GraphInstantiateWithFlags = entry<instantiate>;
     api.GraphExecKernelNodeSetParams = entry<update_launch>;
-    api.GraphExecDestroy = entry<destroy<Executable, CUgraphExec>>;
+    api.GraphExecDestroy = entry<destroy<GraphInstance, CUgraphExec>>;
     api.GraphLaunch = entry<replay>;
 }
 

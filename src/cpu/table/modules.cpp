@@ -1,3 +1,4 @@
+#include "cpu/loader/load.hpp"
 #include "cpu/table/entry.hpp"
 
 #include <algorithm>
@@ -21,7 +22,7 @@ struct Module {
         }
     }
 
-    std::shared_ptr<const Program> program;
+    std::shared_ptr<const Executable> program;
     std::map<std::string_view, CUfunction> kernels;
 };
 
@@ -78,7 +79,7 @@ void refuse_machine_code(std::string_view image) {
     }
 }
 
-std::shared_ptr<const Program> load_image(std::string_view image, int device) {
+std::shared_ptr<const Executable> load_image(std::string_view image, int device) {
     refuse_machine_code(image);
     std::vector<std::string_view> texts;
     for (std::size_t start = 0; start <= image.size();) {
@@ -86,7 +87,7 @@ std::shared_ptr<const Program> load_image(std::string_view image, int device) {
         texts.push_back(image.substr(start, end - start));
         start = end + text_separator.size();
     }
-    return load_program(texts, device);
+    return load_executable(texts, device);
 }
 
 void load(CUmodule* out, const void* image, unsigned count, CUjit_option* options, void** values) {
@@ -132,7 +133,7 @@ void list_functions(CUfunction* out, unsigned count, CUmodule handle) {
 
 void get_global(CUdeviceptr* address, std::size_t* size, CUmodule handle, const char* name) {
     healthy_context();
-    const std::shared_ptr<const Program> program = object_of<Module>(handle)->program;
+    const std::shared_ptr<const Executable> program = object_of<Module>(handle)->program;
     const auto found = program->variables_by_name.find(std::string_view(&given(name)));
     if (found == program->variables_by_name.end()) {
         refuse(CUDA_ERROR_NOT_FOUND, "The module has no variable '", name, "'.");

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "platform/path.hpp"
+
+#include <string>
+
+namespace gx::compiler {
+
+/// A source or header as it was saved, in any common encoding.
+struct Source {
+    std::string name;
+    std::string bytes;
+    platform::Path folder; ///< Where its quoted includes are; empty for text held in memory.
+};
+
+/// Throws Status::io, naming the path, if the file cannot be read.
+Source read_source(const platform::Path& file);
+
+/// The folder in which a file's quoted includes are looked for first.
+platform::Path folder_of(const platform::Path& file);
+
+} // namespace gx::compiler

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "compiler/compile.hpp"
+#include "core/device/allocator.hpp"
+
+namespace gx::core {
+
+class Context;
+class Graph;
+
+/// Where an operation goes: onto a queue, or into the graph that its stream is recording.
+struct WorkTarget {
+    Context& context;
+    TrackedStream& queue;
+    std::shared_ptr<Graph> recording;
+
+    /// Throws if recording. `operation` is the name that the caller knows.
+    void require_live(std::string_view operation) const;
+};
+
+/// A user's share of a device: a default stream, and the allocations made through it.
+class Context {
+public:
+    explicit Context(const char* device_name);
+    ~Context();
+
+    Context(const Context&) = delete;
+    Context& operator=(const Context&) = delete;
+
+    Device& device() const noexcept { return allocator_->device(); }
+    const driver::PrimaryContext& driver() const noexcept { return device().driver(); }
+    const driver::Api& api() const noexcept { return device().api(); }
+    const std::shared_ptr<Allocator>& allocator() const noexcept { return allocator_; }
+    TrackedStream& queue() const noexcept { return *allocator_->queue(); }
+    WorkTarget work_target() noexcept { return {*this, queue(), nullptr}; }
+
+    const compiler::CacheSettings& cache() const noexcept { return cache_; }
+    compiler::Target target() const noexcept;
+
+    bool is_checked() const noexcept { return is_checked_.load(std::memory_order_relaxed); }
+    void set_checked(bool is_checked) noexcept { is_checked_ = is_checked; }
+
+    CUdeviceptr allocate(std::uint64_t bytes);
+    void free(CUdeviceptr address);
+    std::uint64_t pitch_for(std::uint64_t row_bytes) const;
+    gx_memory_info memory_info() const;
+
+    void synchronize();
+
+    /// Leave the context current on this thread, and undo that.
+    void push() const;
+    void pop() const;
+
+    /// Throws unless `other`, which `what` belongs to, is on the same device.
+    void require_same_device(const Context& other, std::string_view what) const;
+
+private:
+    std::shared_ptr<Allocator> allocator_;
+    compiler::CacheSettings cache_;
+    std::atomic<bool> is_checked_;
+};
+
+} // namespace gx::core

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "core/device/address_map.hpp"
+#include "core/device/device_list.hpp"
+#include "core/device/tracked_stream.hpp"
+#include "transfer/staging/async_stager.hpp"
+#include "transfer/staging/parallel_stager.hpp"
+#include "transfer/staging/small_download_stager.hpp"
+
+namespace gx::core {
+
+/// What all the contexts on one device share.
+class Device {
+public:
+    static std::shared_ptr<Device> open(DeviceChoice choice);
+
+    /// Visits the open devices. Allocates nothing, and holds no lock while it visits.
+    static void for_each(FunctionRef<void(Device&)> visit);
+
+    explicit Device(DeviceChoice choice);
+    ~Device();
+
+    const driver::PrimaryContext& driver() const noexcept { return driver_; }
+    const driver::Api& api() const noexcept { return driver_.api(); }
+    const gx_device_info& info() const noexcept { return info_; }
+    int driver_version() const noexcept { return driver_version_; }
+
+    /// Null where the device has no stream-ordered allocator.
+    CUmemoryPool pool() const noexcept { return pool_.get(); }
+
+    AddressMap& addresses() noexcept { return addresses_; }
+    StreamSet& queues() noexcept { return queues_; }
+    transfer::ParallelStager& parallel_stager() noexcept { return parallel_stager_; }
+    transfer::SmallDownloadStager& small_download_stager() noexcept {
+        return small_download_stager_;
+    }
+    transfer::AsyncStager& async_stager() noexcept { return async_stager_; }
+
+    /// Where memory is freed that more than one queue may be using.
+    TrackedStream& free_stream() noexcept { return free_stream_; }
+
+    /// The kernel of ptx/convert.ptx, loaded on first need.
+    CUfunction converter();
+
+    bool can_access(const Device& peer) const;
+    void enable_access_to(Device& peer);
+
+    /// Whether kernels on `other` may use this device's memory.
+    bool is_reached_by(const Device& other) const noexcept;
+
+    /// Visits every queue whose work may use this device's memory.
+    void for_each_user(FunctionRef<void(TrackedStream&)> visit);
+
+private:
+    using OwnedPool = driver::Owned<CUmemoryPool, &driver::Api::MemPoolDestroy>;
+
+    OwnedPool make_pool() const;
+    void prime_pool();
+
+    driver::PrimaryContext driver_;
+    const gx_device_info& info_;
+    int driver_version_ = 0;
+    OwnedPool pool_;
+    AddressMap addresses_;
+    StreamSet queues_;
+    TrackedStream free_stream_;
+    transfer::ParallelStager parallel_stager_;
+    transfer::SmallDownloadStager small_download_stager_;
+    transfer::AsyncStager async_stager_;
+    std::mutex converter_mutex_;
+    driver::OwnedModule converter_module_;
+    CUfunction converter_ = nullptr;
+    std::atomic<std::uint64_t> accessors_ = 0; ///< A bit for each peer that may use this memory.
+};
+
+} // namespace gx::core

@@ -1,0 +1,75 @@
+#include "core/device/host_memory.hpp"
+
+#include "base/arithmetic.hpp"
+
+namespace gx::core {
+
+std::shared_ptr<HostMemory> HostMemory::allocate(std::shared_ptr<Context> context,
+                                                 std::uint64_t bytes, std::uint32_t kind) {
+    if (kind > GX_HOST_MANAGED) {
+        fail(Status::argument, "The kind of host memory, ", kind, ", is not a GX_HOST_ value.");
+    }
+    auto memory = std::make_shared<HostMemory>(std::move(context));
+    if (bytes == 0) {
+        return memory;
+    }
+    const driver::PrimaryContext& driver = memory->context_->driver();
+    const driver::Current current(driver);
+    if (kind == GX_HOST_MANAGED) {
+        driver.check(driver.api().MemAllocManaged(&memory->address_, bytes, CU_MEM_ATTACH_GLOBAL),
+                     "allocate ", ByteSize{bytes}, " of managed memory");
+        memory->managed_ = {driver, memory->address_};
+        memory->host_ = reinterpret_cast<void*>(memory->address_);
+    } else {
+        memory->pinned_ = driver::make_pinned(driver, bytes);
+        memory->host_ = memory->pinned_.get();
+    }
+    memory->publish(bytes, memory);
+    return memory;
+}
+
+std::shared_ptr<HostMemory> HostMemory::enrol(std::shared_ptr<Context> context, void* host,
+                                              std::uint64_t bytes) {
+    auto memory = std::make_shared<HostMemory>(std::move(context));
+    memory->host_ = host;
+    if (bytes == 0) {
+        return memory;
+    }
+    if (host == nullptr || bytes >= beyond_any_memory) {
+        fail(Status::argument, "Could not register ", ByteSize{bytes}, " at ",
+             Hex{reinterpret_cast<std::uintptr_t>(host)}, ": that is not a range of memory.");
+    }
+    const driver::PrimaryContext& driver = memory->context_->driver();
+    const driver::Current current(driver);
+    driver.check(driver.api().MemHostRegister(
+                     host, bytes, CU_MEMHOSTREGISTER_PORTABLE | CU_MEMHOSTREGISTER_DEVICEMAP),
+                 "register ", ByteSize{bytes}, " of host memory");
+    memory->registration_ = {driver, host};
+    // The user may free this memory once it is released, so a graph must not prolong it.
+    memory->lease_ = std::make_shared<Lease>();
+    memory->publish(bytes, memory->lease_);
+    return memory;
+}
+
+void HostMemory::publish(std::uint64_t bytes, std::shared_ptr<const Resource> keeper) {
+    if (address_ == 0) {
+        context_->driver().check(context_->api().MemHostGetDevicePointer(&address_, host_, 0),
+                                 "map host memory");
+    }
+    context_->device().addresses().insert(
+        {address_, bytes, AddressMap::Kind::host, std::move(keeper)}, this);
+}
+
+HostMemory::~HostMemory() {
+    if (lease_) {
+        lease_->revoke();
+    }
+    context_->device().addresses().erase(address_, this);
+    Device::for_each([this](Device& device) {
+        if (&device.api() == &context_->api()) {
+            device.queues().finish();
+        }
+    });
+}
+
+} // namespace gx::core

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/modules/kernel.hpp"
+
+namespace gx::core {
+
+/// A launch's shape, with its defaults filled in and its limits checked.
+struct Geometry {
+    Geometry(Kernel& kernel, const gx_launch_config& config);
+
+    /// Whether it covers no threads, and so launches nothing.
+    bool is_empty() const noexcept { return grid[0] == 0; }
+
+    std::array<std::uint32_t, 3> grid{};
+    std::array<std::uint32_t, 3> block{};
+    std::uint32_t shared_bytes;
+    bool is_cooperative;
+    bool is_checked;
+};
+
+} // namespace gx::core

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/modules/module.hpp"
+
+namespace gx::core {
+
+class Kernel {
+public:
+    /// A pointer that lies in a parameter: the whole of it, or a field of a struct.
+    struct Pointer {
+        std::uint32_t parameter;
+        std::uint64_t offset;
+        const reflect::Type* type;
+    };
+
+    Kernel(std::shared_ptr<Module> module, const std::string& name);
+
+    const std::shared_ptr<Module>& module() const noexcept { return module_; }
+    Context& context() const noexcept { return context_; }
+    CUfunction native() const noexcept { return native_; }
+    const reflect::Signature& signature() const noexcept { return *signature_; }
+    const gx_kernel_info& info() const noexcept { return info_; }
+    std::span<const Pointer> pointers() const noexcept { return pointers_; }
+
+    /// With `most_threads` 0, any size that the kernel allows.
+    std::uint32_t suggest_block(std::uint32_t shared_bytes, int most_threads = 0);
+
+    /// The block size of a launch that leaves it to gx.
+    std::uint32_t default_block(std::uint32_t shared_bytes);
+
+    std::uint32_t occupancy(std::uint32_t threads, std::uint32_t shared_bytes);
+
+    /// Checks the amount, and makes the opt-in that the driver wants for a large one.
+    void allow_shared(std::uint32_t bytes) {
+        if (bytes > allowed_shared_bytes_.load(std::memory_order_acquire)) {
+            raise_shared_limit(bytes);
+        }
+    }
+
+private:
+    void find(const std::string& name);
+    std::uint32_t attribute(CUfunction_attribute which) const;
+    void raise_shared_limit(std::uint32_t bytes);
+
+    std::shared_ptr<Module> module_;
+    Context& context_;
+    std::shared_ptr<const Catalog> catalog_;
+    const reflect::Signature* signature_ = nullptr;
+    CUfunction native_ = nullptr;
+    gx_kernel_info info_{};
+    std::vector<Pointer> pointers_;
+    std::atomic<std::uint32_t> allowed_shared_bytes_ = 0;
+    std::atomic<std::uint64_t> last_default_block_ = 0; ///< Shared bytes << 32 | threads.
+};
+
+} // namespace gx::core

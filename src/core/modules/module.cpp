@@ -1,0 +1,142 @@
+#include "core/modules/module.hpp"
+
+#include "core/modules/jit_log.hpp"
+#include "core/modules/linker.hpp"
+#include "core/modules/program.hpp"
+
+namespace gx::core {
+namespace {
+
+bool needs_linking(const compiler::CompiledCode& program) {
+    return program.is_relocatable || std::ranges::any_of(program.images, [](const auto& image) {
+               return image.kind == compiler::ImageKind::object ||
+                      image.kind == compiler::ImageKind::library;
+           });
+}
+
+bool is_bare_machine_code(const compiler::CompiledCode& program) {
+    return program.signatures.kernels.empty() &&
+           std::ranges::count(program.images, compiler::ImageKind::ptx, &compiler::Image::kind) ==
+               0;
+}
+
+driver::OwnedModule load_image(const Context& context, const compiler::CompiledCode& program) {
+    const compiler::Image& image = compiler::choose_image(program, context.target());
+    const driver::Current current(context.driver());
+    JitLog log;
+    CUmodule module = nullptr;
+    const CUresult result = context.api().ModuleLoadDataEx(
+        &module, image.bytes.c_str(), log.count(), log.options(), log.values());
+    if (result == CUDA_ERROR_NO_BINARY_FOR_GPU) {
+        context.driver().raise(
+            result, "load " + program.name,
+            concat(" Build it for sm_", context.target().architecture, ", or with PTX."));
+    }
+    if (result != CUDA_SUCCESS) {
+        log.raise(context.driver(), result, "load " + program.name);
+    }
+    return {context.driver(), module};
+}
+
+bool can_list_kernels(const driver::Api& api) {
+    return api.ModuleGetFunctionCount && api.ModuleEnumerateFunctions && api.FuncGetName &&
+           api.FuncGetParamInfo;
+}
+
+void add_sized_kernel(reflect::Signatures& signatures, const driver::Api& api, CUfunction function,
+                      const char* symbol) {
+    reflect::Signature kernel{
+        .symbol = symbol, .name = reflect::plain_name(symbol), .level = reflect::Level::sizes};
+    std::size_t offset = 0;
+    std::size_t size = 0;
+    // The driver gives no count: asking for one parameter too many is how the list ends.
+    while (api.FuncGetParamInfo(function, kernel.parameters.size(), &offset, &size) ==
+           CUDA_SUCCESS) {
+        signatures.types.push_back(std::make_unique<reflect::Type>(
+            reflect::Type{.name = concat(ByteSize{size}), .size = size}));
+        kernel.parameters.push_back({"", offset, signatures.types.back().get()});
+    }
+    signatures.kernels.push_back(std::move(kernel));
+}
+
+void add_unlisted_kernels(reflect::Signatures& signatures, const Context& context,
+                          CUmodule module) {
+    const driver::Api& api = context.api();
+    const driver::Current current(context.driver());
+    const auto check = [&](CUresult result) { context.driver().check(result, "list the kernels"); };
+    unsigned count = 0;
+    check(api.ModuleGetFunctionCount(&count, module));
+    std::vector<CUfunction> functions(count);
+    if (count != 0) {
+        check(api.ModuleEnumerateFunctions(functions.data(), count, module));
+    }
+    for (CUfunction function : functions) {
+        const char* symbol = nullptr;
+        check(api.FuncGetName(&symbol, function));
+        if (std::ranges::count(signatures.kernels, symbol, &reflect::Signature::symbol) == 0) {
+            // Under lazy loading, this is what loads it.
+            check(api.ModuleGetFunction(&function, module, symbol));
+            add_sized_kernel(signatures, api, function, symbol);
+        }
+    }
+}
+
+} // namespace
+
+std::shared_ptr<Module> Module::load(std::shared_ptr<Context> context,
+                                     std::vector<compiler::CompiledCode> parts,
+                                     const compiler::CacheSettings& cache) {
+    const bool has_unlisted_kernels = std::ranges::any_of(parts, is_bare_machine_code);
+    compiler::CompiledCode program = parts.size() == 1 && !needs_linking(parts.front())
+                                         ? std::move(parts.front())
+                                         : link_programs(*context, std::move(parts), cache);
+    return std::make_shared<Module>(std::move(context), std::move(program), has_unlisted_kernels);
+}
+
+Module::Module(std::shared_ptr<Context> context, compiler::CompiledCode program,
+               bool has_unlisted_kernels)
+    : context_(std::move(context)), native_(load_image(*context_, program)),
+      log_(std::move(program.log)), is_from_cache_(program.is_from_cache) {
+    if (has_unlisted_kernels && can_list_kernels(context_->api())) {
+        add_unlisted_kernels(program.signatures, *context_, native_.get());
+    } else {
+        hides_kernels_ = has_unlisted_kernels;
+    }
+    catalog_ = std::make_shared<Catalog>(std::move(program.signatures));
+}
+
+Module::~Module() {
+    context_->device().addresses().erase_all(this);
+    context_->device().queues().finish();
+}
+
+gx_module_info Module::info() const {
+    return describe_code(*catalog_, log_, is_from_cache_);
+}
+
+Module::Variable Module::variable(const std::string& name) {
+    const driver::Api& api = context_->api();
+    const driver::Current current(context_->driver());
+    CUdeviceptr address = 0;
+    std::size_t bytes = 0;
+    CUresult result = api.ModuleGetGlobal(&address, &bytes, native(), name.c_str());
+    if (result == CUDA_ERROR_NOT_FOUND) {
+        const std::string& symbol = reflect::find_variable(catalog_->signatures(), name).symbol;
+        result = api.ModuleGetGlobal(&address, &bytes, native(), symbol.c_str());
+    }
+    context_->driver().check(result, "find the variable '", name, "'");
+    context_->device().addresses().insert(
+        {address, bytes, AddressMap::Kind::variable, shared_from_this()}, this);
+    return {address, bytes};
+}
+
+CUdeviceptr Module::variable_of_size(const std::string& name, std::uint64_t bytes) {
+    const Variable found = variable(name);
+    if (found.bytes != bytes) {
+        fail(Status::mismatch, "The variable '", name, "' has ", found.bytes, " bytes, but ", bytes,
+             " were given. Use the kernel's type, or copy to the variable's address for a part.");
+    }
+    return found.address;
+}
+
+} // namespace gx::core

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/device/context.hpp"
+#include "core/modules/catalog.hpp"
+#include "transfer/packing/layouts.hpp"
+
+namespace gx::core {
+
+/// Code that is loaded on a device.
+class Module final : public Resource, public std::enable_shared_from_this<Module> {
+public:
+    struct Variable {
+        CUdeviceptr address;
+        std::uint64_t bytes;
+    };
+
+    /// Loads the programs as one module, linking them if need be.
+    static std::shared_ptr<Module> load(std::shared_ptr<Context> context,
+                                        std::vector<compiler::CompiledCode> parts,
+                                        const compiler::CacheSettings& cache);
+
+    /// With `has_unlisted_kernels`, the driver is asked for those that `program` does not know.
+    Module(std::shared_ptr<Context> context, compiler::CompiledCode program,
+           bool has_unlisted_kernels);
+    ~Module() override;
+
+    const std::shared_ptr<Context>& context() const noexcept { return context_; }
+    CUmodule native() const noexcept { return native_.get(); }
+    const std::shared_ptr<const Catalog>& catalog() const noexcept { return catalog_; }
+    transfer::LayoutMatches& layout_matches() noexcept { return layout_matches_; }
+
+    /// Whether it may have kernels that the catalog lacks, because the driver cannot list them.
+    bool hides_kernels() const noexcept { return hides_kernels_; }
+
+    gx_module_info info() const;
+
+    Variable variable(const std::string& name);
+
+    /// Throws unless the variable has exactly `bytes`.
+    CUdeviceptr variable_of_size(const std::string& name, std::uint64_t bytes);
+
+private:
+    std::shared_ptr<Context> context_;
+    driver::OwnedModule native_;
+    std::string log_;
+    bool is_from_cache_;
+    bool hides_kernels_ = false;
+    std::shared_ptr<const Catalog> catalog_;
+    transfer::LayoutMatches layout_matches_;
+};
+
+} // namespace gx::core

@@ -1,0 +1,41 @@
+#include "core/modules/program.hpp"
+
+#include "base/error.hpp"
+
+#include <algorithm>
+
+namespace gx::core {
+
+compiler::CompiledCode read_program_file(const platform::Path& file) {
+    const compiler::Source saved = compiler::read_source(file);
+    return compiler::read_program(saved.bytes, saved.name);
+}
+
+gx_module_info describe_code(const Catalog& catalog, const std::string& log, bool is_from_cache) {
+    return {.is_from_cache = is_from_cache ? 1U : 0U,
+            .log = log.c_str(),
+            .kernels = catalog.views().data(),
+            .kernel_count = static_cast<std::uint32_t>(catalog.views().size())};
+}
+
+compiler::CompiledCode Program::build(const compiler::Source& source,
+                                      const compiler::Options& options,
+                                      std::span<const std::uint32_t> architectures,
+                                      const compiler::CacheSettings& cache) {
+    // This PTX serves the CPU device, and every GPU from Turing on that has no cubin.
+    constexpr int portable_architecture = 75;
+    std::vector<compiler::Target> targets = {{.architecture = portable_architecture}};
+    const std::vector<int> known =
+        architectures.empty() ? std::vector<int>() : compiler::describe_compiler().architectures;
+    for (const std::uint32_t wanted : architectures) {
+        const auto architecture = static_cast<int>(wanted);
+        if (std::ranges::find(known, architecture) == known.end()) {
+            fail(Status::argument, "This NVRTC cannot compile for sm_", wanted, ". It knows ",
+                 join(known, ", "), ".");
+        }
+        targets.push_back({.architecture = architecture, .runs_machine_code = true});
+    }
+    return compiler::compile(source, options, targets, cache);
+}
+
+} // namespace gx::core

@@ -1,0 +1,78 @@
+#include "core/operations/launch.hpp"
+
+#include "core/arguments/arguments.hpp"
+#include "core/arguments/packed_transfer.hpp"
+#include "core/streams/graph.hpp"
+
+namespace gx::core {
+
+ArgumentChecker Launch::make_checker(Values::Resolver resolve) const {
+    return {kernel_->context().device(),
+            address_policy(geometry_.is_checked, target_.recording != nullptr), resolve};
+}
+
+void Launch::queue(std::span<void*> parameters) {
+    ArgumentChecker checker = make_checker();
+    admit_parameters(*kernel_, parameters, checker);
+    submit(parameters.data(), checker);
+}
+
+void Launch::queue(Values values) {
+    ArgumentChecker checker = make_checker(values.resolve);
+    if (SimpleArguments simple; simple.admit(*kernel_, values.items, checker)) [[likely]] {
+        return submit(simple.parameters(), checker);
+    }
+    PackedArguments arguments(*kernel_, values.items, checker, false);
+    submit(arguments.parameters(), checker);
+}
+
+void Launch::run(Values values) {
+    target_.require_live("gx_run");
+    ArgumentChecker checker = make_checker(values.resolve);
+    PackedArguments arguments(*kernel_, values.items, checker, true);
+    transfer::PackedImage& image = arguments.image();
+    const Memory memory(target_.context.allocator(), image.seal(true));
+    // The stream's earlier work may still be writing the host arrays.
+    target_.queue.finish();
+    upload_image(target_.context, image, memory);
+    submit(arguments.parameters(), checker);
+    target_.queue.synchronize();
+    download_image(target_.context, image, memory);
+}
+
+void Launch::submit(void** parameters, ArgumentChecker& checker) {
+    if (geometry_.is_cooperative) {
+        target_.require_live("A cooperative launch");
+    }
+    if (target_.recording) {
+        return target_.recording->add_launch(kernel_, geometry_, parameters,
+                                             std::move(checker.keep_alive()));
+    }
+    if (geometry_.is_empty()) {
+        return;
+    }
+    const driver::Api& api = target_.context.api();
+    const auto& [grid, block, shared_bytes, is_cooperative, is_checked] = geometry_;
+    const Submission submission(target_.queue);
+    const CUresult result =
+        is_cooperative
+            ? api.LaunchCooperativeKernel(kernel_->native(), grid[0], grid[1], grid[2], block[0],
+                                          block[1], block[2], shared_bytes, submission.stream(),
+                                          parameters)
+            : api.LaunchKernel(kernel_->native(), grid[0], grid[1], grid[2], block[0], block[1],
+                               block[2], shared_bytes, submission.stream(), parameters, nullptr);
+    if (result != CUDA_SUCCESS) [[unlikely]] {
+        raise(result);
+    }
+}
+
+void Launch::raise(CUresult result) const {
+    std::string advice;
+    if (result == CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE) {
+        advice = " Launch at most the kernel's occupancy times the device's multiprocessors.";
+    }
+    target_.context.driver().raise(result, concat("launch '", kernel_->signature().name, "'"),
+                                   advice);
+}
+
+} // namespace gx::core

@@ -1,0 +1,65 @@
+#include "core/streams/event.hpp"
+
+namespace gx::core {
+
+Event::Event(std::shared_ptr<Context> context, bool is_timed)
+    : context_(std::move(context)),
+      native_(driver::make_event(context_->driver(),
+                                 is_timed ? CU_EVENT_DEFAULT : CU_EVENT_DISABLE_TIMING)),
+      is_timed_(is_timed) {}
+
+void Event::record(const Stream* stream) {
+    const WorkTarget target = work_target(*context_, stream);
+    target.require_live("gx_event_record");
+    const Submission submission(target.queue);
+    context_->driver().check(context_->api().EventRecord(native_.get(), submission.stream()),
+                             "record an event");
+    is_recorded_ = true;
+}
+
+void Event::synchronize() const {
+    const driver::Current current(context_->driver());
+    context_->driver().check(context_->api().EventSynchronize(native_.get()), "wait for an event");
+}
+
+bool Event::is_done() const {
+    const driver::Current current(context_->driver());
+    const CUresult result = context_->api().EventQuery(native_.get());
+    if (result == CUDA_ERROR_NOT_READY) {
+        return false;
+    }
+    context_->driver().check(result, "query an event");
+    return true;
+}
+
+void Event::hold_up(TrackedStream& queue) const {
+    if (&queue.context().api() != &context_->api()) {
+        fail(Status::unsupported, "A stream of ", queue.context().id(),
+             " cannot wait for an event of ", context_->driver().id(),
+             ". Wait for the event on the host.");
+    }
+    const Submission submission(queue);
+    queue.context().check(context_->api().StreamWaitEvent(submission.stream(), native_.get(), 0),
+                          "wait for an event");
+}
+
+double Event::milliseconds_since(const Event& start) const {
+    context_->require_same_device(*start.context_, "The start event");
+    for (const Event* event : {&start, this}) {
+        if (!event->is_timed_ || !event->is_recorded_) {
+            fail(Status::state, "Could not measure the time: the ",
+                 event == this ? "stop" : "start",
+                 event->is_timed_ ? " event has not been recorded."
+                                  : " event was created without timing.");
+        }
+        event->synchronize();
+    }
+    const driver::Current current(context_->driver());
+    float milliseconds = 0;
+    context_->driver().check(
+        context_->api().EventElapsedTime(&milliseconds, start.native_.get(), native_.get()),
+        "measure the time");
+    return milliseconds;
+}
+
+} // namespace gx::core

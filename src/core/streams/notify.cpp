@@ -1,0 +1,78 @@
+#include "core/streams/notify.hpp"
+
+#include "base/immortal.hpp"
+#include "platform/floating_point.hpp"
+#include "platform/task_thread.hpp"
+
+namespace gx::core {
+namespace {
+
+/// The driver's own callback thread may not call the driver, and a listener may.
+struct Notifier : platform::TaskThread {};
+
+struct Notice {
+    std::shared_ptr<Allocator> keeps_device_open;
+    Listener listener;
+    CUresult result = CUDA_SUCCESS;
+    platform::TaskThread::Prepared delivery;
+};
+
+[[noreturn]] void raise_stream_error(Device& device, CUresult result) {
+    // A fault comes back from any call, and asking on this thread gets its details too.
+    device.free_stream().is_done();
+    device.driver().raise(result, "finish the queued work");
+}
+
+void deliver_notice(std::unique_ptr<Notice> notice) {
+    // Free Pascal unmasks exceptions on any thread that calls into it.
+    const platform::DefaultFloatingPoint floating_point;
+    const Listener listener = notice->listener;
+    gx_status status = GX_OK;
+    std::string message;
+    if (notice->result != CUDA_SUCCESS) {
+        status = driver::is_fault(notice->result) ? GX_ERROR_FAULT : GX_ERROR_DRIVER;
+        attempt([&] {
+            try {
+                raise_stream_error(notice->keeps_device_open->device(), notice->result);
+            } catch (const Failure& failure) {
+                message = to_valid_utf8(failure.what());
+            }
+        });
+    }
+    // The listener may release everything, and expect the device to be closed by then.
+    notice.reset();
+    listener.callback(listener.user_data, status, message.c_str());
+}
+
+// Unlike a host function, a stream callback also runs after a fault.
+void CUDA_CB post_notice(CUstream /*stream*/, CUresult result, void* data) {
+    auto* const notice = static_cast<Notice*>(data);
+    notice->result = result;
+    immortal<Notifier>().post(std::move(notice->delivery));
+}
+
+void notify_after(const Context& context, TrackedStream& queue, Listener listener) {
+    auto notice = std::make_unique<Notice>(Notice{context.allocator(), listener});
+    notice->delivery = immortal<Notifier>().prepare(
+        [owned = notice.get()] { deliver_notice(std::unique_ptr<Notice>(owned)); });
+    const Submission submission(queue);
+    context.driver().check(
+        context.api().StreamAddCallback(submission.stream(), post_notice, notice.get(), 0),
+        "wait for the queued work");
+    std::ignore = notice.release();
+}
+
+} // namespace
+
+void notify_when_done(const Stream& stream, Listener listener) {
+    notify_after(*stream.context(), stream.live_queue("gx_stream_notify"), listener);
+}
+
+void notify_when_done(const Event& event, Listener listener) {
+    // Only streams have callbacks. A destroyed one still does the work that it was given.
+    TrackedStream waiter(event.context()->driver());
+    event.hold_up(waiter);
+    notify_after(*event.context(), waiter, listener);
+}
+
+} // namespace gx::core

@@ -1,0 +1,153 @@
+#include "transfer/packing/numbers.hpp"
+
+#include "base/half.hpp"
+#include "base/text.hpp"
+
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <optional>
+#include <utility>
+#include <variant>
+
+namespace gx::transfer {
+namespace {
+
+/// Holds any number without loss.
+using AnyNumber = std::variant<std::int64_t, std::uint64_t, double>;
+
+template <class T>
+T load_as(const void* from) {
+    T value;
+    std::memcpy(&value, from, sizeof value);
+    return value;
+}
+
+template <class T>
+bool store_as(void* to, T value) {
+    std::memcpy(to, &value, sizeof value);
+    return true;
+}
+
+AnyNumber read_number(Number type, const void* from) {
+    switch (type) {
+    case Number::boolean: return std::int64_t{load_as<std::uint8_t>(from) != 0 ? 1 : 0};
+    case Number::character:
+    case Number::int8: return std::int64_t{load_as<std::int8_t>(from)};
+    case Number::uint8: return std::int64_t{load_as<std::uint8_t>(from)};
+    case Number::int16: return std::int64_t{load_as<std::int16_t>(from)};
+    case Number::uint16: return std::int64_t{load_as<std::uint16_t>(from)};
+    case Number::int32: return std::int64_t{load_as<std::int32_t>(from)};
+    case Number::uint32: return std::int64_t{load_as<std::uint32_t>(from)};
+    case Number::int64: return load_as<std::int64_t>(from);
+    case Number::uint64: return load_as<std::uint64_t>(from);
+    case Number::float16: return load_as<Float16>(from).value();
+    case Number::bfloat16:
+        return double{std::bit_cast<float>(std::uint32_t{load_as<std::uint16_t>(from)} << 16)};
+    case Number::float32: return double{load_as<float>(from)};
+    default: return load_as<double>(from);
+    }
+}
+
+template <class Integer>
+std::optional<Integer> exactly(const AnyNumber& number) {
+    using Limits = std::numeric_limits<Integer>;
+    return std::visit(
+        [](auto value) -> std::optional<Integer> {
+            bool fits = false;
+            if constexpr (std::is_floating_point_v<decltype(value)>) {
+                fits = value >= static_cast<double>(Limits::min()) &&
+                       value < std::ldexp(1.0, Limits::digits) && value == std::trunc(value);
+            } else {
+                fits = std::in_range<Integer>(value);
+            }
+            return fits ? std::optional(static_cast<Integer>(value)) : std::nullopt;
+        },
+        number);
+}
+
+template <class Integer>
+bool store_integer(void* to, const AnyNumber& number) {
+    const std::optional<Integer> value = exactly<Integer>(number);
+    return value && store_as(to, *value);
+}
+
+template <class Float>
+Float rounded(const AnyNumber& number) {
+    return std::visit([](auto value) { return static_cast<Float>(value); }, number);
+}
+
+std::uint16_t to_bfloat16(float value) {
+    const auto bits = std::bit_cast<std::uint32_t>(value);
+    const std::uint32_t to_even = 0x7FFF + (bits >> 16 & 1);
+    return static_cast<std::uint16_t>(std::isnan(value) ? 0x7FFF : (bits + to_even) >> 16);
+}
+
+/// A finite number that would become infinite has lost more than rounding.
+bool store_float(Number type, void* to, const AnyNumber& number) {
+    const auto wide = rounded<double>(number);
+    std::uint64_t stored = 0;
+    switch (type) {
+    case Number::float16: store_as(&stored, Float16::from(wide)); break;
+    case Number::bfloat16: store_as(&stored, to_bfloat16(rounded<float>(number))); break;
+    case Number::float32: store_as(&stored, rounded<float>(number)); break;
+    default: store_as(&stored, wide); break;
+    }
+    if (std::isfinite(wide) && std::isinf(std::get<double>(read_number(type, &stored)))) {
+        return false;
+    }
+    std::memcpy(to, &stored, size_of(type));
+    return true;
+}
+
+} // namespace
+
+std::size_t size_of(Number number) {
+    switch (number) {
+    case Number::int16:
+    case Number::uint16:
+    case Number::float16:
+    case Number::bfloat16: return 2;
+    case Number::int32:
+    case Number::uint32:
+    case Number::float32: return 4;
+    case Number::int64:
+    case Number::uint64:
+    case Number::float64: return 8;
+    default: return 1;
+    }
+}
+
+bool convert_number(Number to_type, void* to, Number from_type, const void* from) {
+    if (to_type == from_type && size_of(to_type) == sizeof(std::uint32_t)) [[likely]] {
+        return store_as(to, load_as<std::uint32_t>(from));
+    }
+    if (to_type == from_type && to_type != Number::boolean) {
+        std::memcpy(to, from, size_of(to_type));
+        return true;
+    }
+    const AnyNumber number = read_number(from_type, from);
+    switch (to_type) {
+    case Number::boolean:
+        return exactly<std::uint8_t>(number).value_or(2) <= 1 &&
+               store_integer<std::uint8_t>(to, number);
+    case Number::character:
+        return store_integer<std::int8_t>(to, number) || store_integer<std::uint8_t>(to, number);
+    case Number::int8: return store_integer<std::int8_t>(to, number);
+    case Number::uint8: return store_integer<std::uint8_t>(to, number);
+    case Number::int16: return store_integer<std::int16_t>(to, number);
+    case Number::uint16: return store_integer<std::uint16_t>(to, number);
+    case Number::int32: return store_integer<std::int32_t>(to, number);
+    case Number::uint32: return store_integer<std::uint32_t>(to, number);
+    case Number::int64: return store_integer<std::int64_t>(to, number);
+    case Number::uint64: return store_integer<std::uint64_t>(to, number);
+    default: return store_float(to_type, to, number);
+    }
+}
+
+std::string number_text(Number type, const void* from) {
+    return std::visit([](auto value) { return concat(value); }, read_number(type, from));
+}
+
+} // namespace gx::transfer
