@@ -15,7 +15,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "tools/generate"))
 
 from gxgen.model import Header
-from gxgen.parser import parse
+from gxgen.parser import parse, read_header
 
 HEADER = Path("include/gx/gx.h")
 TYPES_BASELINE = Path("tests/abi/baseline.abi")
@@ -111,7 +111,7 @@ def main() -> int:
     parser.add_argument("--update", action="store_true", help="add what is new to the baseline")
     arguments = parser.parse_args()
 
-    text = HEADER.read_text(encoding="utf-8")
+    text = read_header(HEADER)
     exports = list_exports(arguments.library)
     is_first = arguments.update and not FACTS_BASELINE.exists()
     if problems := [] if is_first else find_problems(text, exports):

@@ -4,7 +4,7 @@ import unittest
 
 import check
 
-TEXT = check.HEADER.read_text(encoding="utf-8")
+TEXT = check.read_header(check.HEADER)
 EXPORTS = {"soname libgx.so.1"} | {
     f"export {name}@@GX_{function.since}" for name, function in check.parse(TEXT).functions.items()
 }

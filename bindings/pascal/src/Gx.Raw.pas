@@ -12,7 +12,7 @@ uses
   Gx.Loader;
 
 const
-  GX_HEADER_ABI_VERSION = Int32(1);
+  GX_HEADER_ABI_VERSION = Int32(2);
   GX_OK = Int32(0);
   // A value is null, out of range or past a limit.
   GX_ERROR_ARGUMENT = Int32(1);

@@ -1,13 +1,13 @@
-"""Writes the raw C# and Pascal layers, and their layout tests, from include/gx/gx.h."""
+"""Writes the raw C# and Pascal layers, their layout tests and the list of exports, from gx.h."""
 
 import argparse
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from . import csharp, csharp_families, layout_tests, pascal, pascal_vectors
+from . import csharp, csharp_families, exports, layout_tests, pascal, pascal_vectors
 from .model import Header, HeaderError
-from .parser import parse
+from .parser import parse, read_header
 
 ROOT = Path(__file__).resolve().parents[3]
 HEADER = "include/gx/gx.h"
@@ -16,6 +16,7 @@ HEADER = "include/gx/gx.h"
 def outputs(header: Header) -> dict[str, str]:
     """The text of every generated file, by its path in the repository."""
     return {
+        "capi/exports.map": exports.version_script(header),
         "bindings/csharp/Gx/Generated/Types.g.cs": csharp.types(header),
         "bindings/csharp/Gx/Generated/Exports.g.cs": csharp.exports(header),
         "bindings/csharp/Gx/Generated/Functions.g.cs": csharp.functions(header),
@@ -40,7 +41,7 @@ def main(arguments: Sequence[str] | None = None, root: Path = ROOT) -> int:
     options.add_argument("--check", action="store_true", help="write nothing; fail if out of date")
     check = options.parse_args(arguments).check
     try:
-        files = outputs(parse((root / HEADER).read_text(encoding="utf-8")))
+        files = outputs(parse(read_header(root / HEADER)))
     except (HeaderError, OSError) as error:
         print(f"{HEADER}: {error}", file=sys.stderr)
         return 2

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 
 from .model import (
     NUMBER_SIZES,
@@ -40,13 +41,28 @@ _TYPE_PARTS = re.compile(
     r"(?P<const>const\s+)?(?P<struct>struct\s+)?(?P<base>\w+)(?P<stars>(?:\s*\*(?:\s*const)?)*)"
 )
 _SPACE = re.compile(rf"(?:\s+|/\*(?!\*){_COMMENT_TEXT}\*/)*", re.DOTALL)
+_LINE_MARK = re.compile(r'#line (?P<line>\d+) "(?P<file>[^"]+)"\n')
 _BOILERPLATE = re.compile(
     r"#ifndef GX_GX_H\n#define GX_GX_H\n"
     r"|#include <stdint\.h>\n"
+    rf"|{_LINE_MARK.pattern}"
     r"|#if [^\n]*\n(?:#define GX_API\(since\) [^\n]*\n|#elif [^\n]*\n|#else\n)+#endif\n"
     r'|#ifdef __cplusplus\n(?:extern "C" \{|\})\n#endif\n'
     r"|#endif\s*\Z"
 )
+
+
+def read_header(path: Path) -> str:
+    """The text of gx.h with its parts in place, and #line marks that say where each is from."""
+    text = ""
+    for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), start=1):
+        if part := re.fullmatch(r'#include "(.+)"', line):
+            text += f'#line 1 "{part[1]}"\n'
+            text += (path.parent / part[1]).read_text(encoding="utf-8")
+            text += f'#line {number + 1} "{path.name}"\n'
+        else:
+            text += f"{line}\n"
+    return text
 
 
 def parse(text: str) -> Header:
@@ -73,8 +89,12 @@ class _Parser:
         return self._header
 
     def _error(self, problem: str) -> HeaderError:
-        line = self._text.count("\n", 0, self._position) + 1
-        return HeaderError(f"line {line}: {problem}")
+        before = self._text[: self._position]
+        marks = list(_LINE_MARK.finditer(before))
+        start, first_line = (marks[-1].end(), int(marks[-1]["line"])) if marks else (0, 1)
+        line = first_line + before.count("\n", start)
+        file = f" of {marks[-1]['file']}" if marks else ""
+        return HeaderError(f"line {line}{file}: {problem}")
 
     def _unknown(self) -> HeaderError:
         rest = re.sub(_DOC, "", self._text[self._position :], count=1, flags=re.DOTALL)

@@ -14,8 +14,7 @@ class CommandTest(unittest.TestCase):
     def setUp(self) -> None:
         self.root = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.header = self.root / cli.HEADER
-        self.header.parent.mkdir(parents=True)
-        shutil.copy(cli.ROOT / cli.HEADER, self.header)
+        shutil.copytree((cli.ROOT / cli.HEADER).parent, self.header.parent)
         self.errors = self.enterContext(contextlib.redirect_stderr(io.StringIO()))
         self.enterContext(contextlib.redirect_stdout(io.StringIO()))
 
@@ -39,3 +38,8 @@ class CommandTest(unittest.TestCase):
         self.assertEqual(cli.main([], self.root), 2)
         self.assertIn("gx.h: line 1", self.errors.getvalue())
         self.assertFalse((self.root / "bindings").exists())
+
+    def test_an_error_in_a_part_names_the_part(self) -> None:
+        (self.header.parent / "c/graphs.h").write_text("\n\nint stray;\n", encoding="utf-8")
+        self.assertEqual(cli.main([], self.root), 2)
+        self.assertIn("line 3 of c/graphs.h", self.errors.getvalue())

@@ -5,7 +5,7 @@ import unittest
 
 from gxgen import cli, pascal
 from gxgen.model import Header, HeaderError, Parameter, Type
-from gxgen.parser import parse
+from gxgen.parser import parse, read_header
 
 
 def parse_after_version(text: str) -> Header:
@@ -18,7 +18,7 @@ def struct(fields: str) -> str:
 
 class ParserTest(unittest.TestCase):
     def test_finds_every_export_of_the_real_header(self) -> None:
-        text = (cli.ROOT / cli.HEADER).read_text(encoding="utf-8")
+        text = read_header(cli.ROOT / cli.HEADER)
         header = parse(text)
         self.assertEqual(len(header.functions), len(re.findall(r"^GX_API\(\d", text, re.MULTILINE)))
         self.assertEqual(header.release_function("gx_host_memory").name, "gx_host_release")

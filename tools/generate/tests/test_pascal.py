@@ -7,7 +7,7 @@ import unittest
 from pathlib import Path
 
 from gxgen import cli
-from gxgen.parser import parse
+from gxgen.parser import parse, read_header
 
 LOAD_PROGRAM = """
 program Load;
@@ -48,7 +48,7 @@ class PascalTest(unittest.TestCase):
 
     def stand_in(self, version: int, without: str = "") -> Path:
         """Builds a library beside the program, all of whose functions return `version`."""
-        names = parse((cli.ROOT / cli.HEADER).read_text(encoding="utf-8")).functions
+        names = parse(read_header(cli.ROOT / cli.HEADER)).functions
         bodies = [f"int {name}(void) {{ return {version}; }}" for name in names if name != without]
         source, library = self.folder / "stand_in.c", self.folder / "libgx.so.1"
         source.write_text("\n".join(bodies), encoding="utf-8")

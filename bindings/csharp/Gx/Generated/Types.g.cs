@@ -10,7 +10,7 @@ namespace Gx.Native;
 
 internal static partial class Abi
 {
-    public const int GX_ABI_VERSION = 1;
+    public const int GX_ABI_VERSION = 2;
     public const int GX_OK = 0;
     // A value is null, out of range or past a limit.
     public const int GX_ERROR_ARGUMENT = 1;

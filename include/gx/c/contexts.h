@@ -1,0 +1,55 @@
+/* Devices and contexts. Part of gx/gx.h, which is the header to include. */
+
+/** Its strings live as long as the process. */
+typedef struct gx_device_info {
+    uint32_t struct_size;
+    uint32_t is_gpu;
+    const char* id; /**< What gx_context_create takes: "cuda:0", "cpu:1". */
+    const char* name;
+    uint64_t total_bytes;
+    uint32_t architecture; /**< 90 for compute capability 9.0. */
+    uint32_t multiprocessors;
+    uint32_t warp_size;
+    uint32_t max_threads_per_block;
+    uint32_t max_block[3];
+    uint32_t max_grid[3];
+    uint32_t max_shared_bytes; /**< Per block. gx makes the opt-in that large amounts need. */
+    uint32_t reserved;
+} gx_device_info;
+
+typedef struct gx_memory_info {
+    uint32_t struct_size;
+    uint32_t reserved;
+    uint64_t free_bytes;
+    uint64_t total_bytes;
+    uint64_t live_bytes; /**< Device memory that this context has allocated and not freed. */
+    uint64_t live_allocations;
+} gx_memory_info;
+
+/** Counts the GPUs and then the CPU devices. Having no driver is not an error. */
+GX_API(1) gx_status gx_device_count(uint32_t* out);
+GX_API(1) gx_status gx_device_get_info(uint32_t index, gx_device_info* out);
+
+/** `device` is "cuda:N", "cpu", "cpu:N" or "any". NULL means GX_DEVICE, else "cuda:0". */
+GX_API(1) gx_status gx_context_create(const char* device, gx_context* out);
+/** Once its last child is released too, the context waits for its work and frees its memory. */
+GX_API(1) gx_status gx_context_release(gx_context context);
+/** Waits for all of the context's streams. */
+GX_API(1) gx_status gx_synchronize(gx_context context);
+GX_API(1) gx_status gx_context_get_info(gx_context context, gx_device_info* out);
+/** Reads any CUdevice_attribute. */
+GX_API(1) gx_status gx_context_get_attribute(gx_context context, int32_t attribute, int32_t* out);
+/** Finishes queued releases first. */
+GX_API(1) gx_status gx_context_get_memory(gx_context context, gx_memory_info* out);
+/** Turns checks of addresses, limits and element types on or off. GX_CHECKS=0 starts them off. */
+GX_API(1) gx_status gx_context_set_checks(gx_context context, uint32_t enabled);
+/** Gives a new handle to the default stream. */
+GX_API(1) gx_status gx_context_get_stream(gx_context context, gx_stream* out);
+/** Gives the CUcontext, which is the device's primary context. */
+GX_API(1) gx_status gx_context_get_native(gx_context context, void** out);
+/** Makes the context current on this thread, for another CUDA library, until gx_context_pop. */
+GX_API(1) gx_status gx_context_push(gx_context context);
+GX_API(1) gx_status gx_context_pop(gx_context context);
+GX_API(1) gx_status gx_can_access_peer(gx_context context, gx_context peer, uint32_t* out);
+/** Lets kernels on `context` use the memory of `peer`'s device. */
+GX_API(1) gx_status gx_enable_peer_access(gx_context context, gx_context peer);

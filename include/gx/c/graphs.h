@@ -1,0 +1,18 @@
+/* Graphs. Part of gx/gx.h, which is the header to include. */
+
+/** From now on, the stream's launches, copies and fills are recorded and not run. Any other call on
+ *  it is refused by name. It cannot be the default stream. */
+GX_API(1) gx_status gx_graph_begin(gx_stream stream);
+/** Ends the recording. The graph keeps alive the kernels, memory and textures that it uses. */
+GX_API(1) gx_status gx_graph_end(gx_stream stream, gx_graph* out);
+/** Ends the recording, if there is one, and drops it. */
+GX_API(1) gx_status gx_graph_cancel(gx_stream stream);
+/** Queues a replay. A NULL stream is the default stream. */
+GX_API(1) gx_status gx_graph_launch(gx_graph graph, gx_stream stream);
+GX_API(1) gx_status gx_graph_count_launches(gx_graph graph, uint32_t* out);
+/** Gives a recorded launch, counted from 0, new arguments for later replays. */
+GX_API(1) gx_status gx_graph_set_params(gx_graph graph, uint32_t launch, void** params,
+                                        uint32_t count);
+GX_API(1) gx_status gx_graph_set_values(gx_graph graph, uint32_t launch, const gx_value* values,
+                                        uint32_t count);
+GX_API(1) gx_status gx_graph_release(gx_graph graph);

@@ -1,0 +1,45 @@
+/* Textures and surfaces. Part of gx/gx.h, which is the header to include. */
+
+#define GX_ADDRESS_CLAMP 0
+#define GX_ADDRESS_WRAP 1   /**< Needs normalised coordinates. */
+#define GX_ADDRESS_MIRROR 2 /**< Likewise. */
+#define GX_ADDRESS_BORDER 3
+
+#define GX_TEXTURE_LINEAR_FILTER 1 /**< Integer texels need GX_TEXTURE_NORMALIZED_READ for it. */
+#define GX_TEXTURE_NORMALIZED_COORDINATES 2
+#define GX_TEXTURE_NORMALIZED_READ 4 /**< 8 and 16-bit integers read as floats up to 1. */
+
+/** The texels of an array, or of the memory under a texture. */
+typedef struct gx_texel_shape {
+    uint32_t struct_size;
+    gx_type type;      /**< An 8, 16 or 32-bit integer, half or float. */
+    uint32_t channels; /**< 1, 2 or 4. */
+    uint32_t reserved;
+    uint64_t width;
+    uint64_t height; /**< 0 for 1D. */
+    uint64_t depth;  /**< 0 for 1D and 2D. */
+} gx_texel_shape;
+
+typedef struct gx_sampler {
+    uint32_t struct_size;
+    uint32_t flags;            /**< GX_TEXTURE_ values. */
+    uint32_t address_modes[3]; /**< GX_ADDRESS_ values. */
+    float border_color[4];
+} gx_sampler;
+
+/** Makes a CUDA array, which gx_copy_region fills and reads. */
+GX_API(1) gx_status gx_array_create(gx_context context, const gx_texel_shape* shape, gx_array* out);
+GX_API(1) gx_status gx_array_get_shape(gx_array array, gx_texel_shape* out);
+GX_API(1) gx_status gx_array_release(gx_array array);
+GX_API(1) gx_status gx_texture_create(gx_array array, const gx_sampler* sampler, gx_texture* out);
+/** Makes a texture over device memory, which it keeps alive: 1D for tex1Dfetch, or 2D with rows
+ *  `pitch` bytes apart. */
+GX_API(1) gx_status gx_texture_create_over(gx_context context, gx_device_ptr address,
+                                           uint64_t pitch, const gx_texel_shape* shape,
+                                           const gx_sampler* sampler, gx_texture* out);
+/** Gives the cudaTextureObject_t, for gx_launch. */
+GX_API(1) gx_status gx_texture_get_native(gx_texture texture, uint64_t* out);
+GX_API(1) gx_status gx_texture_release(gx_texture texture);
+GX_API(1) gx_status gx_surface_create(gx_array array, gx_surface* out);
+GX_API(1) gx_status gx_surface_get_native(gx_surface surface, uint64_t* out);
+GX_API(1) gx_status gx_surface_release(gx_surface surface);
