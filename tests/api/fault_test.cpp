@@ -46,11 +46,20 @@ TEST(Faults, AFaultReachesAListener) {
         const Context gpu;
         const Module kernels = load_kernels(gpu);
         const Stream stream = gpu.create_stream();
+        const Stream opener = gpu.create_stream();
         const auto buffer = gpu.allocate<int>(1);
+        const auto gate = gpu.upload(std::array{-1});
+        const auto gate_output = gpu.allocate<int>(1);
         const Kernel write_at = kernels["write_at"];
-        kernels["write_late"].launch(one_thread.on(stream), 200, buffer, 1);
+        const Kernel meet = kernels["meet"];
+        // The first launch waits for the last, so the fault cannot come before the listener.
+        meet.launch(one_thread.on(stream), gate, buffer);
         write_at.launch(one_thread.on(stream), buffer, far_outside);
-        std::future<void> done = stream.when_done();
+        // A plain future lets go of its state before the handler reads the exception. gx's thread
+        // may then be the one to free it, ordered only by a count inside libstdc++, which
+        // ThreadSanitizer does not see.
+        const std::shared_future<void> done = stream.when_done();
+        meet.launch(one_thread.on(opener), gate, gate_output);
         EXPECT_REFUSED(GX_ERROR_FAULT, done.get(), "fault");
     });
 }

@@ -17,7 +17,9 @@ std::future<void> when_done(Function notify, Handle handle) {
         if (status == GX_OK) {
             promise->set_value();
         } else {
-            promise->set_exception(std::make_exception_ptr(Error(status, message)));
+            // The temporary shares its text with the copy, so it goes before the waiter can wake.
+            std::exception_ptr error = std::make_exception_ptr(Error(status, message));
+            promise->set_exception(std::move(error));
         }
     };
     auto promise = std::make_unique<std::promise<void>>();
