@@ -46,6 +46,9 @@ const Nvrtc* try_to_load(const Toolkit& toolkit, std::vector<std::string>& refus
     try {
         platform::LargeStackThread([&] { nvrtc = &Nvrtc::load(toolkit); }).finish();
     } catch (const Failure& failure) {
+        if (failure.status() == Status::state) {
+            throw;
+        }
         refusals.emplace_back(failure.what());
     }
     return nvrtc;
@@ -102,8 +105,8 @@ CompiledCode compile(const Source& source, const Options& options, std::span<con
     return program;
 }
 
-CompilerInfo describe_compiler() {
-    const ToolkitSearch search({});
+CompilerInfo describe_compiler(std::span<const Target> targets) {
+    const ToolkitSearch search(targets);
     std::vector<std::string> refusals;
     for (const Toolkit& toolkit : search.found()) {
         if (const Nvrtc* nvrtc = try_to_load(toolkit, refusals)) {

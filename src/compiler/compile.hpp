@@ -36,7 +36,8 @@ struct CompilerInfo {
     std::vector<int> architectures;
 };
 
-/// Loads NVRTC. Throws Status::unavailable, listing what was tried, if there is none.
-CompilerInfo describe_compiler();
+/// Loads the NVRTC that would compile for `targets`. Throws Status::unavailable, listing what was
+/// tried, if there is none.
+CompilerInfo describe_compiler(std::span<const Target> targets = {});
 
 } // namespace gx::compiler

@@ -124,6 +124,29 @@ TEST_F(Sources, BuildsAModuleThatRuns) {
     EXPECT_EQ(x.to_vector().front(), 15);
 }
 
+TEST_F(Sources, AreKnownByTheirExtensionInAnyCase) {
+    const std::string source = write("K.CU", "__global__ void shout(int loudness) {}");
+    EXPECT_THAT(output_of({"inspect", source}), HasSubstr("loudness"));
+    EXPECT_THAT(failure_of(exit_failure, {"build", source, "-o", path("other.Cuh")}),
+                HasSubstr("would replace source"));
+}
+
+bool has_nvrtc_12() {
+    const char* const tools = std::getenv("GX_TOOLS");
+    return tools != nullptr && std::filesystem::exists(path_of(tools) / "cuda-12.9");
+}
+
+TEST_F(Sources, AreBuiltByTheNvrtcThatKnowsEveryArchitecture) {
+    const Outcome built = gx(
+        {"build", write("k.cu", "__global__ void k() {}"), "--arch", "61,86", "-o", path("k.gxm")});
+    if (built.status != 0 && !has_nvrtc_12()) {
+        GTEST_SKIP() << "sm_61 needs NVRTC 12, which scripts/setup installs.";
+    }
+    ASSERT_EQ(built.status, 0) << built.errors;
+    const std::string image = read(path("k.gxm"));
+    EXPECT_LT(image.find("\177ELF"), image.rfind("\177ELF")) << "It should hold two cubins.";
+}
+
 TEST_F(Sources, AFailedBuildLosesNothing) {
     const std::string text = "__global__ void k() {}";
     const std::string good = write("good.cu", text);

@@ -19,7 +19,7 @@ TEST(NvrtcSearch, ListsWhatItTried) {
     EXPECT_THAT(message, HasSubstr(platform::nvrtc_file_name(12)));
     EXPECT_THAT(message, HasSubstr("\n  " + place));
     EXPECT_THAT(message, HasSubstr("GX_NVRTC"));
-    EXPECT_EQ(refusal(Status::unavailable, describe_compiler), message);
+    EXPECT_EQ(refusal(Status::unavailable, [] { describe_compiler(); }), message);
     EXPECT_THAT(refusal(Status::unavailable, [] { find_device_runtime(); }),
                 HasSubstr("cudadevrt"));
 }
@@ -27,7 +27,7 @@ TEST(NvrtcSearch, ListsWhatItTried) {
 TEST(NvrtcSearch, SaysWhyAFileDidNotLoad) {
     const ScratchFolder folder;
     const ScopedVariable choose("GX_NVRTC", platform::to_utf8(folder.write("broken.dll", "text")));
-    EXPECT_THAT(refusal(Status::unavailable, describe_compiler),
+    EXPECT_THAT(refusal(Status::unavailable, [] { describe_compiler(); }),
                 testing::AllOf(HasSubstr("did not load"), HasSubstr("broken.dll: ")));
 }
 

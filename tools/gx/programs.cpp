@@ -1,5 +1,7 @@
 #include "programs.hpp"
 
+#include <algorithm>
+#include <cctype>
 #include <cerrno>
 #include <charconv>
 #include <fstream>
@@ -74,7 +76,10 @@ std::error_code replace_file(const fs::path& file, std::span<const std::byte> by
 }
 
 bool is_source(const fs::path& file) {
-    return file.extension() == ".cu" || file.extension() == ".cuh";
+    std::string extension = detail::utf8(file.extension());
+    std::ranges::transform(extension, extension.begin(),
+                           [](unsigned char letter) { return std::tolower(letter); });
+    return extension == ".cu" || extension == ".cuh";
 }
 
 } // namespace

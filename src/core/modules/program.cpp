@@ -25,15 +25,17 @@ compiler::CompiledCode Program::build(const compiler::Source& source,
     // This PTX serves the CPU device, and every GPU from Turing on that has no cubin.
     constexpr int portable_architecture = 75;
     std::vector<compiler::Target> targets = {{.architecture = portable_architecture}};
-    const std::vector<int> known =
-        architectures.empty() ? std::vector<int>() : compiler::describe_compiler().architectures;
     for (const std::uint32_t wanted : architectures) {
-        const auto architecture = static_cast<int>(wanted);
-        if (std::ranges::find(known, architecture) == known.end()) {
+        targets.push_back({.architecture = static_cast<int>(wanted), .runs_machine_code = true});
+    }
+    const std::vector<int> known = architectures.empty()
+                                       ? std::vector<int>()
+                                       : compiler::describe_compiler(targets).architectures;
+    for (const std::uint32_t wanted : architectures) {
+        if (std::ranges::find(known, static_cast<int>(wanted)) == known.end()) {
             fail(Status::argument, "This NVRTC cannot compile for sm_", wanted, ". It knows ",
                  join(known, ", "), ".");
         }
-        targets.push_back({.architecture = architecture, .runs_machine_code = true});
     }
     return compiler::compile(source, options, targets, cache);
 }
