@@ -1,8 +1,10 @@
 #pragma once
 
 #include "base/error.hpp"
+#include "base/log.hpp"
 #include "gx/gx.h"
 #include "platform/floating_point.hpp"
+#include "platform/host_process.hpp"
 
 #include <source_location>
 
@@ -32,6 +34,10 @@ gx_status guarded(Body body,
     platform::clear_upper_vector_halves();
     const platform::DefaultFloatingPoint floating_point;
     try {
+        if (platform::has_lost_threads()) [[unlikely]] {
+            platform::refuse_without_threads();
+        }
+        const HeldWarnings warnings;
         body();
         return GX_OK;
     } catch (...) {

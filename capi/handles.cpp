@@ -48,10 +48,18 @@ void refuse_handle(HandleTable::Handle given, std::uint8_t wanted_kind) {
 }
 
 gx_status release_of_kind(HandleTable::Handle handle, std::uint8_t kind) noexcept {
+    // Without gx's threads a release could wait for ever, and the system frees everything anyway.
+    if (handle == 0 || platform::has_lost_threads()) {
+        return GX_OK;
+    }
+    if (HandleTable::kind_of(handle) != kind) {
+        return GX_ERROR_HANDLE;
+    }
+    if (platform::holds_loader_lock()) {
+        return gx_release_later(reinterpret_cast<void*>(handle));
+    }
     const platform::DefaultFloatingPoint floating_point;
-    const bool is_released =
-        handle == 0 || (HandleTable::kind_of(handle) == kind && handles().take(handle));
-    return is_released ? GX_OK : GX_ERROR_HANDLE;
+    return handles().take(handle) ? GX_OK : GX_ERROR_HANDLE;
 }
 
 std::shared_ptr<core::HandleArgument> find_argument(std::uint64_t handle) {

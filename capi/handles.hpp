@@ -77,11 +77,13 @@ SharedObject<Handle> object_or_null(Handle handle) {
 template <class Handle, class Make>
 gx_status create(Handle* out, Make make,
                  std::source_location function = std::source_location::current()) noexcept {
+    if (out != nullptr) {
+        *out = nullptr;
+    }
     const auto body = [&] {
         if (out == nullptr) {
             misuse("`out` is null.");
         }
-        *out = nullptr;
         SharedObject<Handle> made = make();
         *out =
             reinterpret_cast<Handle>(handles().insert(HandleKind<Handle>::kind, std::move(made)));

@@ -6,6 +6,7 @@
 #include "core/device/installation.hpp"
 #include "core/device/profiler.hpp"
 #include "core/device/release_thread.hpp"
+#include "core/streams/owed_calls.hpp"
 #include "platform/per_thread.hpp"
 #include "transfer/packing/host_types.hpp"
 #include "transfer/staging/copy_threads.hpp"
@@ -30,6 +31,10 @@ int32_t gx_last_driver_error() {
 }
 
 gx_status gx_set_log_callback(gx_log_callback callback, void* user_data) {
+    // A plug-in takes its callback back as the process ends, when no warning can come any more.
+    if (callback == nullptr && platform::has_lost_threads()) {
+        return GX_OK;
+    }
     return guarded([&] { set_log_callback(callback, user_data); });
 }
 
@@ -42,7 +47,7 @@ gx_status gx_get_installation(gx_installation* out) {
 }
 
 gx_status gx_release_later(void* handle) {
-    if (handle == nullptr) {
+    if (handle == nullptr || platform::has_lost_threads()) {
         return GX_OK;
     }
     gx_status status = GX_ERROR_OUT_OF_MEMORY;
@@ -74,6 +79,14 @@ gx_status gx_count_handles(uint64_t* out) {
         core::release_thread().drain();
         return handles().count();
     });
+}
+
+gx_status gx_cancel_notifications(gx_done_callback callback) {
+    return guarded([&] { core::OwedCall::cancel(required(callback, "callback")); });
+}
+
+gx_status gx_count_notifications(gx_done_callback callback, uint64_t* out) {
+    return answer(out, [&] { return core::OwedCall::count(required(callback, "callback")); });
 }
 
 gx_status gx_range_push(const char* name) {

@@ -23,6 +23,9 @@ gx_status gx_alloc_pitched(gx_context context, uint64_t row_bytes, uint64_t rows
 }
 
 gx_status gx_free(gx_context context, gx_device_ptr address) {
+    if (platform::holds_loader_lock()) {
+        return gx_free_later(context, address);
+    }
     return guarded([&] { object(context)->free(address); });
 }
 

@@ -1,1 +1,1 @@
-gx_add_layer(base SOURCES log.cpp text.cpp)
+gx_add_layer(base SOURCES log.cpp text.cpp USES utfcpp)

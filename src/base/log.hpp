@@ -1,15 +1,35 @@
 #pragma once
 
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace gx {
 
 using LogCallback = void (*)(void* user_data, const char* message);
 
-/// Sends warnings to `callback`. With none, each distinct warning goes once to standard error.
-/// Once this returns, the earlier callback is not running on any other thread.
+/// Sends warnings to `callback`, one at a time. With none, each distinct warning goes once to
+/// standard error. Once this returns, the earlier callback is not running on any other thread.
 void set_log_callback(LogCallback callback, void* user_data);
 
+/// Never waits for a callback on another thread, which may itself be waiting for this one.
 void warn(std::string_view message) noexcept;
+
+/// Keeps this thread's warnings from the callback until the scope ends. By then the thread holds
+/// none of gx's locks, so the callback may call anything.
+class HeldWarnings {
+public:
+    HeldWarnings() noexcept;
+    ~HeldWarnings();
+
+    HeldWarnings(const HeldWarnings&) = delete;
+    HeldWarnings& operator=(const HeldWarnings&) = delete;
+
+private:
+    friend void warn(std::string_view message) noexcept;
+
+    HeldWarnings* outer_;
+    std::vector<std::string> messages_;
+};
 
 } // namespace gx

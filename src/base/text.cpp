@@ -1,5 +1,7 @@
 #include "base/text.hpp"
 
+#include <utf8.h>
+
 #include <array>
 #include <charconv>
 
@@ -11,28 +13,6 @@ void append_number(std::string& text, Arguments... arguments) {
     std::array<char, 32> digits{};
     const auto result = std::to_chars(digits.data(), digits.data() + digits.size(), arguments...);
     text.append(digits.data(), result.ptr);
-}
-
-/// The length of the UTF-8 sequence that starts `text`, or 0 if it is malformed.
-std::size_t sequence_length(std::string_view text) {
-    const auto lead = static_cast<unsigned char>(text.front());
-    if (lead < 0x80) {
-        return 1;
-    }
-    const std::size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-    if (lead < 0xC0 || lead > 0xF4 || text.size() < length) {
-        return 0;
-    }
-    std::uint32_t code_point = lead & (0x7FU >> length);
-    for (const char next : text.substr(1, length - 1)) {
-        if ((next & 0xC0) != 0x80) {
-            return 0;
-        }
-        code_point = code_point << 6 | (next & 0x3F);
-    }
-    constexpr std::array<std::uint32_t, 5> smallest{0, 0, 0x80, 0x800, 0x10000};
-    const bool is_surrogate = code_point >= 0xD800 && code_point <= 0xDFFF;
-    return code_point < smallest[length] || code_point > 0x10FFFF || is_surrogate ? 0 : length;
 }
 
 } // namespace
@@ -72,25 +52,11 @@ void append_text(std::string& text, std::uint64_t number) {
 }
 
 std::string to_valid_utf8(std::string_view text) {
-    std::string valid;
-    valid.reserve(text.size());
-    while (!text.empty()) {
-        const std::size_t length = sequence_length(text);
-        valid += length == 0 ? "\xEF\xBF\xBD" : text.substr(0, length);
-        text.remove_prefix(length == 0 ? 1 : length);
-    }
-    return valid;
+    return utf8::replace_invalid(text);
 }
 
 bool is_valid_utf8(std::string_view text) {
-    while (!text.empty()) {
-        const std::size_t length = sequence_length(text);
-        if (length == 0) {
-            return false;
-        }
-        text.remove_prefix(length);
-    }
-    return true;
+    return utf8::is_valid(text);
 }
 
 } // namespace gx

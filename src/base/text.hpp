@@ -58,7 +58,7 @@ std::string join(const Range& items, std::string_view separator) {
     return text;
 }
 
-/// Returns `text` with each byte that is not part of valid UTF-8 replaced by U+FFFD.
+/// Returns `text` with whatever is not valid UTF-8 replaced by U+FFFD.
 std::string to_valid_utf8(std::string_view text);
 
 bool is_valid_utf8(std::string_view text);

@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <chrono>
 #include <random>
 
 namespace gx::compiler {
@@ -21,10 +20,8 @@ constexpr std::uint32_t default_cache_mebibytes = 256;
 constexpr std::uint64_t largest_cache_entry = std::uint64_t{1} << 30;
 constexpr std::string_view entry_extension = ".gxc";
 
-using FileTime = std::filesystem::file_time_type;
-
 struct CachedFile {
-    FileTime last_use;
+    std::int64_t last_use = 0;
     std::uint64_t size = 0;
     platform::Path path;
 };
@@ -33,12 +30,9 @@ struct CachedFile {
 std::vector<CachedFile> list_entries(const platform::Path& folder) {
     std::vector<CachedFile> files;
     for (platform::Path& path : platform::list_folder(folder)) {
-        std::error_code size_error;
-        std::error_code time_error;
-        const std::uint64_t size = std::filesystem::file_size(path, size_error);
-        const FileTime time = std::filesystem::last_write_time(path, time_error);
-        if (!size_error && !time_error && path.extension() == entry_extension) {
-            files.push_back({time, size, std::move(path)});
+        const auto status = platform::status_of_file(path);
+        if (status && path.extension() == entry_extension) {
+            files.push_back({status->write_time, status->size, std::move(path)});
         }
     }
     return files;
@@ -51,27 +45,20 @@ void trim_cache(const platform::Path& folder, std::uint64_t most_bytes) {
     for (const CachedFile& file : files) {
         total += file.size;
         if (total > most_bytes) {
-            std::error_code ignored;
-            std::filesystem::remove(file.path, ignored);
+            platform::remove_file(file.path);
         }
     }
-}
-
-void mark_used(const platform::Path& file) {
-    std::error_code ignored;
-    std::filesystem::last_write_time(file, FileTime::clock::now(), ignored);
 }
 
 /// Readers see the whole file or none. After a power cut, the checksum finds what was not synced.
 void write_atomically(const platform::Path& file, std::string_view bytes) {
     platform::Path draft = file;
     draft += concat('.', std::random_device()(), entry_extension);
-    std::error_code error;
     if (platform::write_new_file(draft, bytes)) {
-        mark_used(draft);
-        std::filesystem::rename(draft, file, error);
+        platform::touch_file(draft);
+        platform::replace_file(draft, file);
     }
-    std::filesystem::remove(draft, error);
+    platform::remove_file(draft);
 }
 
 std::uint64_t cache_bound_from_environment() {
@@ -95,8 +82,7 @@ CacheSettings CacheSettings::from_environment() {
         return {};
     }
     const auto folder = platform::variable("GX_CACHE_DIR");
-    std::error_code error;
-    return {folder ? std::filesystem::absolute(platform::to_path(*folder), error)
+    return {folder ? platform::absolute_path(platform::to_path(*folder))
                    : platform::user_cache_folder(),
             cache_bound_from_environment()};
 }
@@ -123,7 +109,7 @@ std::optional<CompiledCode> CacheEntry::load() const {
     }
     std::optional<CompiledCode> program = decode_cache_entry(bytes, key_);
     if (program) {
-        mark_used(file);
+        platform::touch_file(file);
     }
     return program;
 }
@@ -135,7 +121,7 @@ void CacheEntry::store(const CompiledCode& program) const noexcept {
     attempt([&] {
         platform::make_private_folder(folder_);
         if (!platform::is_private_folder(folder_)) {
-            if (std::filesystem::exists(folder_)) {
+            if (platform::path_exists(folder_)) {
                 warn(concat("The cache ", platform::to_utf8(folder_), " is not used, because it ",
                             "is not a folder that only this user can write to. Remove it, or set ",
                             "GX_CACHE_DIR."));

@@ -30,6 +30,7 @@ gx_add_layer(core USES base platform driver reflect compiler cpu transfer abi SO
   streams/event.cpp
   streams/graph.cpp
   streams/notify.cpp
+  streams/owed_calls.cpp
   streams/stream.cpp
 )
 

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/immortal.hpp"
+#include "platform/host_process.hpp"
 #include "platform/library.hpp"
 
 namespace gx::driver {
@@ -21,7 +22,14 @@ public:
         api_.runs_machine_code = true;
     }
 
-    const Api& api() const { return api_; }
+    const Api& api() const {
+        if (platform::process_id() != process_) {
+            fail(Status::state, "This process was made by fork() after NVIDIA's driver had ",
+                 "started, which it does not survive. Fork before listing or opening devices, or ",
+                 "start a new program with exec.");
+        }
+        return api_;
+    }
 
 private:
     static platform::Library open_library() {
@@ -92,6 +100,7 @@ private:
 
     Api api_;
     std::string file_;
+    std::uint32_t process_ = platform::process_id();
     PFN_cuGetProcAddress_v12000 get_address_ = nullptr;
 };
 

@@ -1,9 +1,37 @@
 #include "driver/primary_context.hpp"
 
+#include "base/immortal.hpp"
+#include "platform/host_process.hpp"
+
 #include <bit>
 
 namespace gx::driver {
 namespace {
+
+// CUDA 12.4's header, the oldest that gx builds with, lacks these.
+constexpr auto contained_error = static_cast<CUresult>(226);
+constexpr auto tensor_memory_leak = static_cast<CUresult>(721);
+
+/// Whether the error ends the context through no fault of a kernel's.
+bool comes_from_outside(CUresult result) {
+    return result == CUDA_ERROR_ECC_UNCORRECTABLE || result == contained_error ||
+           result == CUDA_ERROR_MPS_CLIENT_TERMINATED || result == CUDA_ERROR_EXTERNAL_DEVICE;
+}
+
+std::string remedy_for(const Api& api, CUresult fault) {
+    if (api.recovers_from_faults) {
+        return "The device works again once its contexts, and all made from them, are released.";
+    }
+    std::string remedy = "The process must restart to use this GPU again.";
+    if (fault == CUDA_ERROR_LAUNCH_TIMEOUT) {
+        remedy += " The display's watchdog stopped the kernel, which Windows does after 2 seconds "
+                  "(its TdrDelay). Split the work into shorter launches, or use a GPU that drives "
+                  "no display.";
+    } else if (!comes_from_outside(fault)) {
+        remedy += " To find the source line, run with GX_DEVICE=cpu.";
+    }
+    return remedy;
+}
 
 Status status_of(CUresult result) {
     switch (result) {
@@ -37,7 +65,6 @@ std::string as_sentence(std::string text) {
 
 bool is_fault(CUresult result) noexcept {
     switch (result) {
-    case CUDA_ERROR_ECC_UNCORRECTABLE:
     case CUDA_ERROR_ILLEGAL_ADDRESS:
     case CUDA_ERROR_LAUNCH_TIMEOUT:
     case CUDA_ERROR_ASSERT:
@@ -47,7 +74,7 @@ bool is_fault(CUresult result) noexcept {
     case CUDA_ERROR_INVALID_ADDRESS_SPACE:
     case CUDA_ERROR_INVALID_PC:
     case CUDA_ERROR_LAUNCH_FAILED: return true;
-    default: return false;
+    default: return result == tensor_memory_leak || comes_from_outside(result);
     }
 }
 
@@ -76,6 +103,8 @@ void check(const Api& api, CUresult result, std::string_view action) {
 
 PrimaryContext::PrimaryContext(const Api& api, int ordinal)
     : api_(api), ordinal_(ordinal), id_(concat(api.family, ':', ordinal)) {
+    // A driver keeps its threads after its last context has gone.
+    immortal<platform::ForkHazard>();
     check(api.DeviceGet(&device_, ordinal), "find the device");
     check(api.DevicePrimaryCtxRetain(&native_, device_), "open a context");
 }
@@ -112,18 +141,14 @@ void PrimaryContext::raise(CUresult result, std::string_view action,
 }
 
 void PrimaryContext::raise_fault(CUresult result, std::string_view action) const {
-    const char* const remedy =
-        api_.recovers_from_faults
-            ? "The device works again once its contexts, and all made from them, are released."
-            : "The process must restart to use this GPU again. To find the source line, run with "
-              "GX_DEVICE=cpu.";
     const std::scoped_lock lock(fault_mutex_);
     if (first_fault_.empty()) {
         first_fault_ = as_sentence(describe(api_, result));
     }
+    const char* const cause = comes_from_outside(result) ? "failure of the device" : "kernel fault";
     throw Failure(Status::fault,
-                  concat("Could not ", action, " on ", id_,
-                         ", because of an earlier kernel fault: ", first_fault_, '\n', remedy),
+                  concat("Could not ", action, " on ", id_, ", because of an earlier ", cause, ": ",
+                         first_fault_, '\n', remedy_for(api_, result)),
                   result);
 }
 

@@ -80,7 +80,7 @@ private:
     bool is_pushed_ = false;
 };
 
-/// Whether the error means that a kernel failed, which ends the context.
+/// Whether the error ends the context, as it does when a kernel or the device has failed.
 bool is_fault(CUresult result) noexcept;
 
 /// "out of memory (CUDA_ERROR_OUT_OF_MEMORY)", or what more the table knows.

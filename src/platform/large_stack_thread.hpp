@@ -1,6 +1,7 @@
 #pragma once
 
 #include "platform/floating_point.hpp"
+#include "platform/host_process.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -52,6 +53,7 @@ private:
         }
     }
 
+    ForkHazard fork_hazard_;
     std::function<void()> task_;
     std::exception_ptr failure_;
     std::uintptr_t handle_ = 0;

@@ -28,7 +28,7 @@ private:
 /// The file of the library or program that holds `address`.
 Path file_containing(const void* address);
 
-/// Keeps gx's code mapped until the process ends, because its threads never stop.
+/// Keeps gx's code mapped until the process ends, for its threads and thread-exit handlers.
 void pin_own_library();
 
 } // namespace gx::platform

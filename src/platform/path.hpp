@@ -18,4 +18,16 @@ inline std::string to_utf8(const Path& path) {
     return {text.begin(), text.end()};
 }
 
+// Use these, and those of files.hpp, on paths that users give. MinGW's std::filesystem does not
+// know \\server\share or \\?\, and takes them for paths on the current drive.
+
+bool is_absolute(const Path& path);
+Path absolute_path(const Path& path);
+
+/// `name` itself if it is absolute.
+Path join_paths(const Path& folder, const Path& name);
+
+/// Without "." and "..", by its text alone.
+Path normal_path(const Path& path);
+
 } // namespace gx::platform

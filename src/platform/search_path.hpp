@@ -13,7 +13,7 @@ inline std::vector<Path> folders_in_variable(const char* name, char separator) {
     std::vector<Path> folders;
     for (std::size_t start = 0; start < list.size();) {
         const std::size_t end = list.find(separator, start);
-        if (Path folder = to_path(list.substr(start, end - start)); folder.is_absolute()) {
+        if (Path folder = to_path(list.substr(start, end - start)); is_absolute(folder)) {
             folders.push_back(std::move(folder));
         }
         start = end + 1;

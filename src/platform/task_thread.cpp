@@ -1,7 +1,9 @@
 #include "platform/task_thread.hpp"
 
 #include "base/error.hpp"
+#include "base/immortal.hpp"
 #include "platform/floating_point.hpp"
+#include "platform/host_process.hpp"
 #include "platform/library.hpp"
 
 #include <system_error>
@@ -10,6 +12,7 @@ namespace gx::platform {
 
 std::thread::id start_service_thread(std::function<void()> serve) {
     pin_own_library();
+    immortal<ForkHazard>();
     try {
         std::thread thread([serve = std::move(serve)] {
             const DefaultFloatingPoint floating_point;

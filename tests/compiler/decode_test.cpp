@@ -46,6 +46,36 @@ TEST(Decode, ReplacesHalfACharacter) {
     EXPECT_EQ(decode_text("\xFF\xFEz\0y"s, "a.cu"), "z\uFFFD");
 }
 
+TEST(Decode, KeepsTheLineAfterHalfACharacter) {
+    EXPECT_EQ(decode_text(unit_bytes<char16_t>(u"//\xD83D\nint a;", false), "a.cu"),
+              "//\uFFFD\nint a;");
+    EXPECT_EQ(decode_text(unit_bytes<char32_t>(U"//\x110000\nint a;", true), "a.cu"),
+              "//\uFFFD\nint a;");
+}
+
+TEST(Decode, DropsAnEndMarkOfOneByteAfterWideText) {
+    EXPECT_EQ(decode_text("\xFF\xFEz\0\x1A"s, "a.cu"), "z");
+    EXPECT_EQ(decode_text("\xFE\xFF\0z\0"s, "a.cu"), "z");
+}
+
+TEST(Decode, LetsNoDoubleByteCommentSwallowTheNextLine) {
+    // Shift-JIS twice, the second with a byte that Windows-1252 lacks; then GBK and Big5.
+    for (const char* character : {"\x95\\", "\x81\\", "\xD5\\", "\xB3\\"}) {
+        for (const char* line_end : {"\n", "\r\n", "\r", " \t\n"}) {
+            const std::string text =
+                decode_text(concat("int a; // ", character, line_end, "int b;"), "a.cu");
+            EXPECT_THAT(text, testing::AllOf(testing::EndsWith("\nint b;"), Not(HasSubstr("\\"))));
+        }
+    }
+}
+
+TEST(Decode, KeepsBackslashesThatContinueALine) {
+    EXPECT_EQ(decode_text("#define A /* \xE9 */ \\\n1", "a.cu"), "#define A /* é */ \\\n1");
+    EXPECT_EQ(decode_text("#define S \"\xE9\\\n\"", "a.cu"), "#define S \"é\\\n\"");
+    EXPECT_EQ(decode_text("// \xE9 \\\nmore", "a.cu"), "// é \\\nmore");
+    EXPECT_EQ(decode_text("// é\\\nmore", "a.cu"), "// é\\\nmore");
+}
+
 TEST(Decode, RefusesBinaryData) {
     EXPECT_THAT(refusal(Status::compile, [] { decode_text("one\ntwo\0three"s, "a.cu"); }),
                 HasSubstr("a.cu is not text: line 2"));

@@ -33,10 +33,12 @@ list_abi_functions(generated/abi_functions.inc)
 
 gx_add_test(hardening LINK hardening_support SOURCES
   failure_test.cpp
+  host_events_test.cpp
   host_process_test.cpp
   loader_test.cpp
   misuse_test.cpp
   packing_test.cpp
+  restart_test.cpp
   scaling_test.cpp
   scenarios.cpp
   valid_arguments.cpp

@@ -433,7 +433,9 @@ var
   gx_last_error: function: PAnsiChar; cdecl;
   // The CUresult behind this thread's last error, or 0.
   gx_last_driver_error: function: Int32; cdecl;
-  // Sends warnings to `callback`, from any thread. With NULL, each goes once to standard error.
+  // Sends warnings to `callback`, one at a time, from any thread. It may call gx. With NULL,
+  // each goes once to standard error. Waits for the earlier callback if another thread is
+  // running it.
   gx_set_log_callback: function(callback: gx_log_callback; user_data: Pointer): gx_status; cdecl;
   // Sets the most threads that a large copy uses. 0 means GX_COPY_THREADS, else what suits.
   gx_set_copy_threads: function(count: UInt32): gx_status; cdecl;
@@ -565,6 +567,11 @@ var
   gx_event_elapsed: function(start: gx_event; stop: gx_event; out milliseconds: Double): gx_status;
     cdecl;
   gx_event_release: function(event: gx_event): gx_status; cdecl;
+  // Drops the calls of `callback` that gx_stream_notify and gx_event_notify owe and have not
+  // begun.
+  gx_cancel_notifications: function(callback: gx_done_callback): gx_status; cdecl;
+  // Counts the calls of `callback` that are still owed, with one that is running.
+  gx_count_notifications: function(callback: gx_done_callback; out &out: UInt64): gx_status; cdecl;
   // Compiles for the context's device, or takes the result from the disk cache.
   gx_module_compile: function(context: gx_context; source: PAnsiChar; options: Pgx_compile_options;
     out &out: gx_module): gx_status; cdecl;
@@ -753,6 +760,8 @@ begin
   @gx_event_notify := Source.Find('gx_event_notify');
   @gx_event_elapsed := Source.Find('gx_event_elapsed');
   @gx_event_release := Source.Find('gx_event_release');
+  @gx_cancel_notifications := Source.Find('gx_cancel_notifications');
+  @gx_count_notifications := Source.Find('gx_count_notifications');
   @gx_module_compile := Source.Find('gx_module_compile');
   @gx_module_compile_file := Source.Find('gx_module_compile_file');
   @gx_module_load := Source.Find('gx_module_load');

@@ -41,7 +41,8 @@ GX_API(1) const char* gx_version(void);
 GX_API(1) const char* gx_last_error(void);
 /** The CUresult behind this thread's last error, or 0. */
 GX_API(1) int32_t gx_last_driver_error(void);
-/** Sends warnings to `callback`, from any thread. With NULL, each goes once to standard error. */
+/** Sends warnings to `callback`, one at a time, from any thread. It may call gx. With NULL, each
+ * goes once to standard error. Waits for the earlier callback if another thread is running it. */
 GX_API(1) gx_status gx_set_log_callback(gx_log_callback callback, void* user_data);
 /** Sets the most threads that a large copy uses. 0 means GX_COPY_THREADS, else what suits. */
 GX_API(1) gx_status gx_set_copy_threads(uint32_t count);

@@ -53,9 +53,8 @@ private:
 };
 
 void add_include_folder(Flags& flags, const platform::Path& folder) {
-    std::error_code error;
     if (is_toolkit_include_folder(folder)) {
-        flags.toolkit_folders.push_back(std::filesystem::absolute(folder, error));
+        flags.toolkit_folders.push_back(platform::absolute_path(folder));
     } else {
         flags.include_folders.push_back(folder);
     }

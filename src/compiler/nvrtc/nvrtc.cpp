@@ -2,8 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/immortal.hpp"
-#include "platform/library.hpp"
-#include "platform/process_state.hpp"
+#include "platform/guest_library.hpp"
 #include "platform/toolkit_layout.hpp"
 
 #include <nvrtc.h>
@@ -30,7 +29,7 @@ struct LoadedCompilers {
 
 platform::Library open_nvrtc(const platform::Path& file) {
     std::string reason;
-    const auto library = platform::Library::open(file, reason);
+    const auto library = platform::open_guest_library(file, reason);
     if (!library) {
         fail(Status::unavailable, reason);
     }
@@ -152,6 +151,7 @@ private:
 };
 
 const Nvrtc& Nvrtc::load(const Toolkit& toolkit) {
+    const platform::GuestCall call;
     LoadedCompilers& loaded = immortal<LoadedCompilers>();
     const std::lock_guard lock(loaded.mutex);
     return loaded.by_file.try_emplace(toolkit.library, toolkit).first->second;
@@ -179,7 +179,7 @@ Nvrtc::Nvrtc(const Toolkit& toolkit)
 Nvrtc::~Nvrtc() = default;
 
 NvrtcOutput Nvrtc::compile(const NvrtcJob& job) const {
-    const platform::KeepProcessState keep(reinterpret_cast<void*>(functions_->CompileProgram));
+    const platform::GuestCall call;
     // Unless told otherwise, NVRTC raises the stack limit, and opens the driver for a cache of its
     // own. Not every version on every system knows these flags.
     std::vector<std::string> own_flags{"--modify-stack-limit=false", "--no-cache"};

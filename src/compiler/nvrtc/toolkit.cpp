@@ -12,17 +12,13 @@
 namespace gx::compiler {
 namespace {
 
+using platform::is_file;
 using platform::Path;
 
 constexpr std::array<int, 2> nvrtc_major_versions{13, 12};
 
 /// CUDA 13 dropped the architectures below this one.
 constexpr int oldest_architecture_of_13 = 75;
-
-bool is_file(const Path& path) {
-    std::error_code error;
-    return std::filesystem::is_regular_file(path, error);
-}
 
 void append_folders(std::vector<Path>& folders, const std::vector<Path>& more) {
     for (const Path& folder : more) {
@@ -121,9 +117,8 @@ void ToolkitSearch::add_if_present(const Path& file, int major_version) {
     if (!is_file(file)) {
         return;
     }
-    std::error_code error;
-    Toolkit toolkit{.library = std::filesystem::canonical(file, error),
-                    .found_in = std::filesystem::absolute(file, error).parent_path(),
+    Toolkit toolkit{.library = platform::real_path(file),
+                    .found_in = platform::absolute_path(file).parent_path(),
                     .major_version = major_version};
     if (std::ranges::find(found_, toolkit.library, &Toolkit::library) == found_.end()) {
         toolkit.include_folder = find_headers(toolkit);
@@ -167,10 +162,8 @@ bool is_toolkit_include_folder(const Path& folder) {
 }
 
 std::string file_stamp(const Path& file) {
-    std::error_code error;
-    const std::uint64_t size = std::filesystem::file_size(file, error);
-    const auto time = std::filesystem::last_write_time(file, error).time_since_epoch().count();
-    return concat(platform::to_utf8(file), ' ', size, ' ', time);
+    const auto status = platform::status_of_file(file).value_or(platform::FileStatus());
+    return concat(platform::to_utf8(file), ' ', status.size, ' ', status.write_time);
 }
 
 Path find_device_runtime(Target target) {

@@ -32,8 +32,7 @@ std::string text_or_error_directive(Read read) {
 }
 
 std::string identity_of_file(const platform::Path& file) {
-    std::error_code error;
-    return concat("file ", platform::to_utf8(std::filesystem::canonical(file, error)));
+    return concat("file ", platform::to_utf8(platform::real_path(file)));
 }
 
 platform::Path normal_header_name(std::string name) {
@@ -149,11 +148,11 @@ std::optional<std::size_t> Unit::resolve(std::string name, bool is_quoted, const
         index = find_in_memory(normal_header_name(from.name).parent_path() / path);
     }
     index = index ? index : find_in_memory(path);
-    if (!index && (path.is_absolute() || (is_quoted && !from.folder.empty()))) {
-        index = find_on_disk(from.folder / path);
+    if (!index && (platform::is_absolute(path) || (is_quoted && !from.folder.empty()))) {
+        index = find_on_disk(platform::join_paths(from.folder, path));
     }
     for (const platform::Path& folder : include_folders_) {
-        index = index ? index : find_on_disk(folder / path);
+        index = index ? index : find_on_disk(platform::join_paths(folder, path));
     }
     return index;
 }
@@ -173,13 +172,12 @@ std::optional<std::size_t> Unit::find_in_memory(const platform::Path& name) {
 }
 
 std::optional<std::size_t> Unit::find_on_disk(const platform::Path& file) {
-    std::error_code error;
-    if (!std::filesystem::is_regular_file(file, error)) {
+    if (!platform::is_file(file)) {
         return std::nullopt;
     }
     const auto [entry, is_new] = indices_.try_emplace(identity_of_file(file), files_.size());
     if (is_new) {
-        const std::string name = to_valid_utf8(platform::to_utf8(file.lexically_normal()));
+        const std::string name = to_valid_utf8(platform::to_utf8(platform::normal_path(file)));
         add_file({name, folder_of(file)}, text_or_error_directive([&] {
                      return decode_text(read_source(file).bytes, name);
                  }));

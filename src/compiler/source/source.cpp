@@ -17,7 +17,7 @@ Source read_source(const platform::Path& file) {
         const std::string current = platform::to_utf8(std::filesystem::current_path(ignored));
         const std::string hint = error == std::errc::file_too_large
                                      ? concat(" The limit is ", ByteSize{max_source_bytes}, ".")
-                                 : file.is_relative()
+                                 : !platform::is_absolute(file)
                                      ? concat(" The current folder is ", current, ".")
                                      : "";
         fail(Status::io, "Cannot read ", source.name, ": ",

@@ -12,7 +12,7 @@ struct Notifier : platform::TaskThread {};
 
 struct Notice {
     std::shared_ptr<Allocator> keeps_device_open;
-    Listener listener;
+    std::unique_ptr<OwedCall> call;
     CUresult result = CUDA_SUCCESS;
     platform::TaskThread::Prepared delivery;
 };
@@ -26,7 +26,7 @@ struct Notice {
 void deliver_notice(std::unique_ptr<Notice> notice) {
     // Free Pascal unmasks exceptions on any thread that calls into it.
     const platform::DefaultFloatingPoint floating_point;
-    const Listener listener = notice->listener;
+    const std::unique_ptr<OwedCall> call = std::move(notice->call);
     gx_status status = GX_OK;
     std::string message;
     if (notice->result != CUDA_SUCCESS) {
@@ -41,7 +41,7 @@ void deliver_notice(std::unique_ptr<Notice> notice) {
     }
     // The listener may release everything, and expect the device to be closed by then.
     notice.reset();
-    listener.callback(listener.user_data, status, message.c_str());
+    call->make(status, message.c_str());
 }
 
 // Unlike a host function, a stream callback also runs after a fault.
@@ -52,7 +52,8 @@ void CUDA_CB post_notice(CUstream /*stream*/, CUresult result, void* data) {
 }
 
 void notify_after(const Context& context, TrackedStream& queue, Listener listener) {
-    auto notice = std::make_unique<Notice>(Notice{context.allocator(), listener});
+    auto notice =
+        std::make_unique<Notice>(Notice{context.allocator(), std::make_unique<OwedCall>(listener)});
     notice->delivery = immortal<Notifier>().prepare(
         [owned = notice.get()] { deliver_notice(std::unique_ptr<Notice>(owned)); });
     const Submission submission(queue);

@@ -1,16 +1,11 @@
 #pragma once
 
 #include "core/streams/event.hpp"
+#include "core/streams/owed_calls.hpp"
 
 namespace gx::core {
 
-/// A gx_done_callback and its argument.
-struct Listener {
-    gx_done_callback callback;
-    void* user_data;
-};
-
-/// Call the listener exactly once, on gx's own thread, unless they throw.
+/// Call the listener exactly once, on gx's own thread, unless they throw or it is cancelled.
 void notify_when_done(const Stream& stream, Listener listener);
 void notify_when_done(const Event& event, Listener listener);
 

@@ -39,6 +39,28 @@ std::error_code last_file_error() {
 
 } // namespace
 
+std::optional<FileStatus> status_of_file(const Path& file) {
+    struct stat status{};
+    if (stat(file.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) {
+        return std::nullopt;
+    }
+    // Unsigned, since a file may claim any date.
+    const auto seconds = static_cast<std::uint64_t>(status.st_mtim.tv_sec);
+    const auto nanoseconds = static_cast<std::uint64_t>(status.st_mtim.tv_nsec);
+    return FileStatus{static_cast<std::uint64_t>(status.st_size),
+                      static_cast<std::int64_t>(seconds * 1'000'000'000 + nanoseconds)};
+}
+
+bool path_exists(const Path& path) {
+    return access(path.c_str(), F_OK) == 0;
+}
+
+Path real_path(const Path& file) {
+    std::error_code error;
+    Path real = std::filesystem::canonical(file, error);
+    return error ? absolute_path(file) : real;
+}
+
 std::error_code read_file(const Path& file, std::uint64_t most_bytes, std::string& bytes) {
     const Descriptor input(file, O_RDONLY);
     struct stat status{};
@@ -66,7 +88,7 @@ std::error_code read_file(const Path& file, std::uint64_t most_bytes, std::strin
     return std::make_error_code(std::errc::file_too_large);
 }
 
-bool write_new_file(const Path& file, std::string_view bytes) noexcept {
+bool write_new_file(const Path& file, std::string_view bytes) {
     const Descriptor output(file, O_WRONLY | O_CREAT | O_EXCL);
     while (output.is_open() && !bytes.empty()) {
         const ssize_t count = write(output.number(), bytes.data(), bytes.size());
@@ -76,6 +98,21 @@ bool write_new_file(const Path& file, std::string_view bytes) noexcept {
         bytes.remove_prefix(static_cast<std::size_t>(std::max<ssize_t>(count, 0)));
     }
     return output.is_open();
+}
+
+void touch_file(const Path& file) {
+    // The kernel's own "now" is too coarse to order files that are used one after another.
+    std::error_code ignored;
+    std::filesystem::last_write_time(file, std::filesystem::file_time_type::clock::now(), ignored);
+}
+
+void replace_file(const Path& from, const Path& to) {
+    std::error_code ignored;
+    std::filesystem::rename(from, to, ignored);
+}
+
+void remove_file(const Path& file) {
+    unlink(file.c_str());
 }
 
 std::vector<Path> list_folder(const Path& folder) {
@@ -98,7 +135,7 @@ void make_private_folder(const Path& folder) {
     }
 }
 
-bool is_private_folder(const Path& folder) noexcept {
+bool is_private_folder(const Path& folder) {
     struct stat status{};
     return lstat(folder.c_str(), &status) == 0 && S_ISDIR(status.st_mode) &&
            status.st_uid == geteuid() && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;

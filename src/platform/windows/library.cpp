@@ -27,7 +27,7 @@ HMODULE module_containing(const void* address, DWORD flags) {
 } // namespace
 
 std::optional<Library> Library::open(const Path& name, std::string& reason) {
-    const DWORD flags = name.is_absolute() ? LOAD_WITH_ALTERED_SEARCH_PATH : 0;
+    const DWORD flags = is_absolute(name) ? LOAD_WITH_ALTERED_SEARCH_PATH : 0;
     if (HMODULE handle = LoadLibraryExW(Path(name).make_preferred().c_str(), nullptr, flags)) {
         return Library(handle);
     }

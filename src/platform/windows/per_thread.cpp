@@ -1,5 +1,7 @@
 #include "platform/per_thread.hpp"
 
+#include "platform/library.hpp"
+
 #include <windows.h>
 
 #include <new>
@@ -10,6 +12,7 @@ ThreadSlot::ThreadSlot(void (*destroy)(void*)) : key_(FlsAlloc(destroy)) {
     if (key_ == FLS_OUT_OF_INDEXES) {
         throw std::bad_alloc();
     }
+    pin_own_library();
 }
 
 void* ThreadSlot::get() const noexcept {

@@ -138,6 +138,10 @@ internal sealed unsafe class Exports(Func<string, IntPtr> find)
         (delegate* unmanaged[Cdecl]<IntPtr, IntPtr, double*, int>)find("gx_event_elapsed");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, int> gx_event_release =
         (delegate* unmanaged[Cdecl]<IntPtr, int>)find("gx_event_release");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, int> gx_cancel_notifications =
+        (delegate* unmanaged[Cdecl]<IntPtr, int>)find("gx_cancel_notifications");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, ulong*, int> gx_count_notifications =
+        (delegate* unmanaged[Cdecl]<IntPtr, ulong*, int>)find("gx_count_notifications");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, byte*, gx_compile_options*, IntPtr*, int> gx_module_compile =
         (delegate* unmanaged[Cdecl]<IntPtr, byte*, gx_compile_options*, IntPtr*, int>)find("gx_module_compile");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, byte*, gx_compile_options*, IntPtr*, int> gx_module_compile_file =

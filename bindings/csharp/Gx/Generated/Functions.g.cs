@@ -39,7 +39,9 @@ internal static unsafe partial class Abi
         return result;
     }
 
-    // Sends warnings to `callback`, from any thread. With NULL, each goes once to standard error.
+    // Sends warnings to `callback`, one at a time, from any thread. It may call gx. With NULL,
+    // each goes once to standard error. Waits for the earlier callback if another thread is
+    // running it.
     public static int gx_set_log_callback(IntPtr callback, void* user_data)
     {
         int result = Loader.Exports.gx_set_log_callback(callback, user_data);
@@ -544,6 +546,23 @@ internal static unsafe partial class Abi
     {
         int result = Loader.Exports.gx_event_release(GxHandle.ValueOf(@event));
         GC.KeepAlive(@event);
+        return result;
+    }
+
+    // Drops the calls of `callback` that gx_stream_notify and gx_event_notify owe and have not
+    // begun.
+    public static int gx_cancel_notifications(IntPtr callback)
+    {
+        int result = Loader.Exports.gx_cancel_notifications(callback);
+        return result;
+    }
+
+    // Counts the calls of `callback` that are still owed, with one that is running.
+    public static int gx_count_notifications(IntPtr callback, out ulong @out)
+    {
+        ulong raw_out = default;
+        int result = Loader.Exports.gx_count_notifications(callback, &raw_out);
+        @out = raw_out;
         return result;
     }
 
