@@ -40,6 +40,23 @@ void finish_guest_calls() {
     calls.one_ended.wait(lock, [&] { return calls.running == 0 || is_in_guest_call; });
 }
 
+constinit std::mutex loading;
+
+/// A library's constructors register exit handlers one after another, so no handler of gx's can
+/// come before them all. The destructors of the exiting thread's own variables do.
+struct WaitForLoading {
+    ~WaitForLoading() {
+        if (!has_lost_threads()) {
+            const std::lock_guard lock(loading);
+        }
+    }
+};
+
+// The thread that loads gx is nearly always the one that will exit.
+[[gnu::constructor]] void watch_this_thread_exit() {
+    [[maybe_unused]] thread_local const WaitForLoading waiter;
+}
+
 sighandler_t ignore_signal_change(int /*number*/, sighandler_t /*handler*/) {
     return SIG_DFL;
 }
@@ -80,6 +97,7 @@ GuestCall::~GuestCall() {
 }
 
 std::optional<Library> open_guest_library(const Path& file, std::string& reason) {
+    const std::lock_guard lock(loading);
     // The newest exit handler runs first. So one is needed for an exit while the library loads, and
     // one to come before those that it registers as it loads. It may register no later ones.
     std::atexit(finish_guest_calls);
