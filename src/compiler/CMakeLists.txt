@@ -8,11 +8,13 @@ gx_add_layer(compiler USES base platform ptx reflect cuda xxhash SOURCES
   formats/hash.cpp
   formats/module_file.cpp
   formats/ptx_program.cpp
+  formats/release.cpp
   formats/signature_codec.cpp
   nvrtc/advice.cpp
   nvrtc/build.cpp
   nvrtc/debug_build.cpp
   nvrtc/flags.cpp
+  nvrtc/jit_link.cpp
   nvrtc/nvrtc.cpp
   nvrtc/passes.cpp
   nvrtc/standard_headers.cpp

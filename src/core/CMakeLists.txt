@@ -20,6 +20,7 @@ gx_add_layer(core USES base platform driver reflect compiler cpu transfer abi SO
   modules/kernel.cpp
   modules/linker.cpp
   modules/module.cpp
+  modules/newer_code.cpp
   modules/program.cpp
   operations/convert.cpp
   operations/copy.cpp

@@ -15,6 +15,9 @@ std::string nvrtc_file_name(int major);
 /// The file name of the library that NVRTC itself opens.
 std::string nvrtc_builtins_file_name(int major, int minor);
 
+/// nvJitLink's file name in CUDA `major`.
+std::string jit_link_file_name(int major);
+
 /// Where libcudadevrt may be, given a folder that holds, or could hold, NVRTC.
 std::vector<Path> device_runtime_files(const Path& library_folder);
 

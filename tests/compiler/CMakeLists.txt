@@ -3,6 +3,7 @@ gx_add_test(compiler LINK gx_compiler SOURCES
   cache_test.cpp
   compile_test.cpp
   decode_test.cpp
+  jit_link_test.cpp
   paths_test.cpp
   program_test.cpp
   signatures_test.cpp

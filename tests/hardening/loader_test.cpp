@@ -95,6 +95,25 @@ TEST(Loader, RunsADeviceNewerThanNvrtcThroughPtx) {
     });
 }
 
+TEST(Loader, NamesBothVersionsWhenItRefusesNewerCode) {
+    with_stand_in([](StandIn& /*driver*/) {
+        const Context gpu("cuda:0");
+        const auto refusal_of = [&](const std::string& release) {
+            const std::string ptx = "// Cuda compilation tools, release " + release + "\n" +
+                                    ptx_preamble + ".visible .entry k() { from_the_future; }";
+            gx_module module = nullptr;
+            EXPECT_EQ(gx_module_load(gpu.handle(), ptx.data(), ptx.size(), &module),
+                      GX_ERROR_COMPILE);
+            return std::string(gx_last_error());
+        };
+        EXPECT_THAT(refusal_of("13.90"), AllOf(HasSubstr("CUDA 13.90"), HasSubstr("CUDA 13.0"),
+                                               HasSubstr("libnvJitLink.so.13")));
+        EXPECT_THAT(refusal_of("14.1"), AllOf(HasSubstr("CUDA 14.1"), HasSubstr("CUDA 13.0"),
+                                              testing::Not(HasSubstr("nvJitLink"))));
+        EXPECT_THAT(refusal_of("12.9"), testing::Not(HasSubstr("Update the driver")));
+    });
+}
+
 TEST(Loader, WithNoNvrtcSaysWhatItTriedAndStillLoadsModules) {
     in_own_process([] {
         setenv("GX_NVRTC", "tests/hardening", 1);

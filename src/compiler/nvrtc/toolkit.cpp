@@ -137,6 +137,15 @@ void ToolkitSearch::share_headers() {
     }
 }
 
+std::vector<Path> ToolkitSearch::library_folders() const {
+    std::vector<Path> folders;
+    for (const Toolkit& toolkit : found_) {
+        append_folders(folders, {toolkit.library.parent_path(), toolkit.found_in});
+    }
+    append_folders(folders, folders_);
+    return folders;
+}
+
 void ToolkitSearch::fail_unavailable(const std::vector<std::string>& refusals) const {
     std::string message = "NVRTC, which compiles CUDA C++, was not found.";
     if (!refusals.empty()) {
@@ -167,14 +176,8 @@ std::string file_stamp(const Path& file) {
 }
 
 Path find_device_runtime(Target target) {
-    const ToolkitSearch search({&target, 1});
-    std::vector<Path> folders;
-    for (const Toolkit& toolkit : search.found()) {
-        append_folders(folders, {toolkit.library.parent_path(), toolkit.found_in});
-    }
-    append_folders(folders, search.folders());
     std::vector<Path> tried;
-    for (const Path& folder : folders) {
+    for (const Path& folder : ToolkitSearch({&target, 1}).library_folders()) {
         append_folders(tried, platform::device_runtime_files(folder));
     }
     if (const auto found = std::ranges::find_if(tried, is_file); found != tried.end()) {

@@ -24,7 +24,9 @@ public:
     explicit ToolkitSearch(std::span<const Target> targets);
 
     const std::vector<Toolkit>& found() const { return found_; }
-    const std::vector<platform::Path>& folders() const { return folders_; }
+
+    /// Where the toolkit's other libraries may be: beside each NVRTC, then wherever was searched.
+    std::vector<platform::Path> library_folders() const;
 
     /// Throws Status::unavailable. `refusals` says why each NVRTC that was found did not load.
     [[noreturn]] void fail_unavailable(const std::vector<std::string>& refusals) const;

@@ -1,6 +1,7 @@
 #include "core/modules/linker.hpp"
 
 #include "core/modules/jit_log.hpp"
+#include "core/modules/newer_code.hpp"
 #include "core/modules/program.hpp"
 
 namespace gx::core {
@@ -8,11 +9,7 @@ namespace {
 
 using compiler::CompiledCode;
 using compiler::ImageKind;
-
-struct LinkItem {
-    const std::string& name;
-    const compiler::Image& image;
-};
+using compiler::LinkItem;
 
 CUjitInputType input_type(ImageKind kind) {
     switch (kind) {
@@ -57,6 +54,22 @@ compiler::Image run_linker(const Context& context, std::span<const LinkItem> ite
     return {ImageKind::ptx, architecture, std::string(bytes)};
 }
 
+compiler::Image link_items(const Context& context, std::span<const LinkItem> items,
+                           const std::string& name) {
+    try {
+        return run_linker(context, items, name);
+    } catch (const Failure& failure) {
+        if (failure.status() != Status::compile) {
+            throw;
+        }
+        if (std::optional<compiler::Image> linked = link_newer_code(items, context.target())) {
+            return std::move(*linked);
+        }
+        throw Failure(Status::compile, failure.what() + newer_code_advice(items, context.target()),
+                      failure.driver_code());
+    }
+}
+
 } // namespace
 
 CompiledCode link_programs(const Context& context, std::vector<CompiledCode> parts,
@@ -84,7 +97,7 @@ CompiledCode link_programs(const Context& context, std::vector<CompiledCode> par
     }
     CompiledCode linked = compiler::cached(cache, key, [&] {
         CompiledCode made{.name = name};
-        made.images.push_back(run_linker(context, items, name));
+        made.images.push_back(link_items(context, items, name));
         return made;
     });
 

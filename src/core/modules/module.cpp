@@ -2,12 +2,16 @@
 
 #include "core/modules/jit_log.hpp"
 #include "core/modules/linker.hpp"
+#include "core/modules/newer_code.hpp"
 #include "core/modules/program.hpp"
 
 namespace gx::core {
 namespace {
 
-bool needs_linking(const compiler::CompiledCode& program) {
+bool needs_linking(const compiler::CompiledCode& program, compiler::Target target) {
+    if (is_too_new_to_compile(compiler::choose_image(program, target), target)) {
+        return true;
+    }
     return program.is_relocatable || std::ranges::any_of(program.images, [](const auto& image) {
                return image.kind == compiler::ImageKind::object ||
                       image.kind == compiler::ImageKind::library;
@@ -27,6 +31,12 @@ driver::OwnedModule load_image(const Context& context, const compiler::CompiledC
     CUmodule module = nullptr;
     const CUresult result = context.api().ModuleLoadDataEx(
         &module, image.bytes.c_str(), log.count(), log.options(), log.values());
+    if (result != CUDA_SUCCESS && result != CUDA_ERROR_OUT_OF_MEMORY) {
+        const compiler::LinkItem item{program.name, image};
+        if (const auto advice = newer_code_advice({&item, 1}, context.target()); !advice.empty()) {
+            context.driver().raise(result, "load " + program.name, advice);
+        }
+    }
     if (result == CUDA_ERROR_NO_BINARY_FOR_GPU) {
         context.driver().raise(
             result, "load " + program.name,
@@ -87,9 +97,10 @@ std::shared_ptr<Module> Module::load(std::shared_ptr<Context> context,
                                      std::vector<compiler::CompiledCode> parts,
                                      const compiler::CacheSettings& cache) {
     const bool has_unlisted_kernels = std::ranges::any_of(parts, is_bare_machine_code);
-    compiler::CompiledCode program = parts.size() == 1 && !needs_linking(parts.front())
-                                         ? std::move(parts.front())
-                                         : link_programs(*context, std::move(parts), cache);
+    compiler::CompiledCode program =
+        parts.size() == 1 && !needs_linking(parts.front(), context->target())
+            ? std::move(parts.front())
+            : link_programs(*context, std::move(parts), cache);
     return std::make_shared<Module>(std::move(context), std::move(program), has_unlisted_kernels);
 }
 

@@ -31,6 +31,10 @@ std::string nvrtc_builtins_file_name(int major, int minor) {
     return concat("libnvrtc-builtins.so.", major, '.', minor);
 }
 
+std::string jit_link_file_name(int major) {
+    return concat("libnvJitLink.so.", major);
+}
+
 std::vector<Path> device_runtime_files(const Path& library_folder) {
     return {library_folder / "libcudadevrt.a"};
 }

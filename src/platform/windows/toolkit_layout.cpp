@@ -16,6 +16,10 @@ std::string nvrtc_builtins_file_name(int major, int minor) {
     return concat("nvrtc-builtins64_", major, minor, ".dll");
 }
 
+std::string jit_link_file_name(int major) {
+    return concat("nvJitLink_", major, "0_0.dll");
+}
+
 std::vector<Path> device_runtime_files(const Path& library_folder) {
     const Path above = library_folder.parent_path();
     return {library_folder / "cudadevrt.lib", above / "lib" / "x64" / "cudadevrt.lib",
