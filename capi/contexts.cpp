@@ -1,6 +1,7 @@
 #include "handles.hpp"
 #include "parameters.hpp"
 
+#include "core/modules/limits.hpp"
 #include "core/streams/stream.hpp"
 
 using namespace gx;
@@ -38,6 +39,14 @@ gx_status gx_context_get_info(gx_context context, gx_device_info* out) {
 
 gx_status gx_context_get_attribute(gx_context context, int32_t attribute, int32_t* out) {
     return answer(out, [&] { return object(context)->driver().attribute_by_number(attribute); });
+}
+
+gx_status gx_context_get_limit(gx_context context, uint32_t limit, uint64_t* out) {
+    return answer(out, [&] { return core::read_limit(*object(context), limit); });
+}
+
+gx_status gx_context_set_limit(gx_context context, uint32_t limit, uint64_t bytes) {
+    return guarded([&] { core::set_limit(*object(context), limit, bytes); });
 }
 
 gx_status gx_context_get_memory(gx_context context, gx_memory_info* out) {

@@ -25,6 +25,10 @@ gx_status gx_array_get_shape(gx_array array, gx_texel_shape* out) {
     return answer_struct(out, [&] { return object(array)->shape(); });
 }
 
+gx_status gx_array_get_level(gx_array array, uint32_t level, gx_array* out) {
+    return create(out, [&] { return core::Array::level_of(object(array), level); });
+}
+
 gx_status gx_array_release(gx_array array) {
     return release(array);
 }

@@ -18,6 +18,7 @@ gx_add_layer(core USES base platform driver reflect compiler cpu transfer abi SO
   modules/catalog.cpp
   modules/geometry.cpp
   modules/kernel.cpp
+  modules/limits.cpp
   modules/linker.cpp
   modules/module.cpp
   modules/newer_code.cpp

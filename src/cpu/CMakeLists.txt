@@ -18,13 +18,16 @@ gx_add_layer(cpu USES base platform driver ptx reflect SOURCES
   isa/comparison.cpp
   isa/control.cpp
   isa/conversion.cpp
+  isa/cube.cpp
   isa/decoder.cpp
   isa/families.cpp
   isa/floats.cpp
+  isa/geometry.cpp
   isa/half.cpp
   isa/integer.cpp
   isa/load_store.cpp
   isa/logic.cpp
+  isa/mipmap.cpp
   isa/move.cpp
   isa/sampler.cpp
   isa/surface.cpp
@@ -41,6 +44,7 @@ gx_add_layer(cpu USES base platform driver ptx reflect SOURCES
   runtime/attributes.cpp
   runtime/context.cpp
   runtime/copy.cpp
+  runtime/kernel_limits.cpp
   runtime/memory.cpp
   runtime/registry.cpp
   runtime/storage.cpp

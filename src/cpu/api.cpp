@@ -17,6 +17,7 @@ const driver::Api& api() {
         made.origin = "built in";
         made.checks_accesses = true;
         made.recovers_from_faults = true;
+        made.reports_limits = true;
         return made;
     }();
     return table;

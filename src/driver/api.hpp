@@ -26,6 +26,8 @@
     X(CtxPushCurrent, 4000)                                                                        \
     X(CtxPopCurrent, 4000)                                                                         \
     X(CtxEnablePeerAccess, 4000)                                                                   \
+    X(CtxGetLimit, 3010)                                                                           \
+    X(CtxSetLimit, 3010)                                                                           \
     X(MemGetInfo, 3020)                                                                            \
     X(MemAlloc, 3020)                                                                              \
     X(MemAllocManaged, 6000)                                                                       \
@@ -57,6 +59,7 @@
     X(OccupancyMaxPotentialBlockSize, 6050)                                                        \
     X(OccupancyMaxActiveBlocksPerMultiprocessor, 6050)                                             \
     X(LaunchKernel, 4000)                                                                          \
+    X(LaunchKernelEx, 11060)                                                                       \
     X(LaunchCooperativeKernel, 9000)                                                               \
     X(StreamCreateWithPriority, 5050)                                                              \
     X(StreamDestroy, 4000)                                                                         \
@@ -74,6 +77,7 @@
     X(GraphCreate, 10000)                                                                          \
     X(GraphDestroy, 10000)                                                                         \
     X(GraphAddKernelNode, 12000)                                                                   \
+    X(GraphKernelNodeSetAttribute, 11000)                                                          \
     X(GraphAddMemcpyNode, 10000)                                                                   \
     X(GraphAddMemsetNode, 10000)                                                                   \
     X(GraphInstantiateWithFlags, 11040)                                                            \
@@ -83,6 +87,9 @@
     X(Array3DCreate, 3020)                                                                         \
     X(Array3DGetDescriptor, 3020)                                                                  \
     X(ArrayDestroy, 2000)                                                                          \
+    X(MipmappedArrayCreate, 5000)                                                                  \
+    X(MipmappedArrayGetLevel, 5000)                                                                \
+    X(MipmappedArrayDestroy, 5000)                                                                 \
     X(TexObjectCreate, 5000)                                                                       \
     X(TexObjectDestroy, 5000)                                                                      \
     X(SurfObjectCreate, 5000)                                                                      \
@@ -117,6 +124,9 @@ using PFN_cuGraphicsGLRegisterBuffer_v3000 = CUresult(CUDAAPI*)(CUgraphicsResour
 using PFN_cuGraphicsGLRegisterImage_v3000 = CUresult(CUDAAPI*)(CUgraphicsResource*, unsigned image,
                                                                unsigned target, unsigned flags);
 
+/// What each call of printf takes of the device's buffer, whatever it prints.
+constexpr std::size_t printf_line_bytes = 264;
+
 /// The Driver API of one family of devices: NVIDIA's library, or the CPU device. Entries have the
 /// driver's names without the "cu", and the driver's contracts.
 struct Api {
@@ -143,6 +153,9 @@ struct Api {
 
     /// Whether releasing the primary context clears a kernel fault.
     bool recovers_from_faults = false;
+
+    /// Whether it says for itself when a kernel reaches the stack, heap or printf limit.
+    bool reports_limits = false;
 };
 
 } // namespace gx::driver

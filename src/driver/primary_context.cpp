@@ -140,10 +140,20 @@ void PrimaryContext::raise(CUresult result, std::string_view action,
                   result);
 }
 
+void PrimaryContext::suspect(CUlimit limit, std::string sentence) const {
+    const std::scoped_lock lock(fault_mutex_);
+    suspects_.insert_or_assign(limit, std::move(sentence));
+}
+
 void PrimaryContext::raise_fault(CUresult result, std::string_view action) const {
     const std::scoped_lock lock(fault_mutex_);
     if (first_fault_.empty()) {
         first_fault_ = as_sentence(describe(api_, result));
+        if (result != CUDA_ERROR_ASSERT && result != CUDA_ERROR_LAUNCH_TIMEOUT) {
+            for (const auto& [limit, sentence] : suspects_) {
+                first_fault_ += '\n' + sentence;
+            }
+        }
     }
     const char* const cause = comes_from_outside(result) ? "failure of the device" : "kernel fault";
     throw Failure(Status::fault,

@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "driver/api.hpp"
 
+#include <map>
 #include <mutex>
 #include <string>
 #include <string_view>
@@ -41,6 +42,9 @@ public:
     [[noreturn]] void raise(CUresult result, std::string_view action,
                             std::string_view advice = {}) const;
 
+    /// Adds a sentence on a likely cause to the message of any later fault that could have it.
+    void suspect(CUlimit limit, std::string sentence) const;
+
 private:
     [[noreturn]] void raise_fault(CUresult result, std::string_view action) const;
 
@@ -51,6 +55,7 @@ private:
     CUcontext native_ = nullptr;
     mutable std::mutex fault_mutex_;
     mutable std::string first_fault_;
+    mutable std::map<CUlimit, std::string> suspects_;
 };
 
 /// Makes a context current for a scope, and then leaves the thread as it was.

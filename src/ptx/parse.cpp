@@ -153,6 +153,8 @@ private:
             function.max_threads = parse_extent();
         } else if (directive == ".reqntid") {
             function.required_threads = parse_extent();
+        } else if (directive == ".reqnctapercluster") {
+            function.cluster = parse_extent();
         } else {
             while (lexer_.at(Token::Kind::number) || lexer_.at(Token::Kind::string) ||
                    lexer_.at(",")) {

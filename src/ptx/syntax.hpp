@@ -176,6 +176,7 @@ struct Function {
     std::vector<Variable> parameters;
     std::optional<Extent> max_threads;      ///< .maxntid
     std::optional<Extent> required_threads; ///< .reqntid
+    std::optional<Extent> cluster;          ///< .reqnctapercluster
     std::vector<Statement> body;            ///< Without its outermost braces.
     std::vector<Location> locations;
 };

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <unordered_map>
 #include <unordered_set>
 
 namespace gx::reflect {
@@ -160,6 +161,20 @@ void append_new(std::vector<Item>& whole, std::vector<Item>& part) {
     }
 }
 
+/// A kernel's types and its use of limits come from different builds of it.
+void add_limit_use(std::vector<Signature>& whole, const std::vector<Signature>& part) {
+    std::unordered_map<std::string_view, LimitUse> uses;
+    for (const Signature& kernel : part) {
+        uses.emplace(kernel.symbol, kernel.limit_use);
+    }
+    for (Signature& kernel : whole) {
+        const LimitUse added = uses[kernel.symbol];
+        kernel.limit_use.grows_stack |= added.grows_stack;
+        kernel.limit_use.allocates |= added.allocates;
+        kernel.limit_use.prints_in_each_thread |= added.prints_in_each_thread;
+    }
+}
+
 } // namespace
 
 std::string to_string(const Signature& signature) {
@@ -184,6 +199,7 @@ const Variable& find_variable(const Signatures& signatures, std::string_view nam
 
 void merge(Signatures& whole, Signatures part) {
     std::ranges::move(part.types, std::back_inserter(whole.types));
+    add_limit_use(whole.kernels, part.kernels);
     append_new(whole.kernels, part.kernels);
     append_new(whole.variables, part.variables);
 }

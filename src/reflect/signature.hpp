@@ -17,12 +17,20 @@ enum class Level : std::uint8_t {
     full = 3,  ///< Names, types and layouts, from source.
 };
 
+/// Which of the device's limits a kernel may run into, with all that it calls.
+struct LimitUse {
+    bool grows_stack = false; ///< By recursion, alloca or a call through a pointer.
+    bool allocates = false;
+    bool prints_in_each_thread = false;
+};
+
 struct Signature {
     std::string symbol;               ///< The name that the driver knows, which may be mangled.
     std::string name;                 ///< The C++ name, with namespaces and template arguments.
     std::vector<std::string> aliases; ///< Name expressions that instantiated it, as given.
     Level level = Level::none;
     std::vector<Member> parameters; ///< Offsets are into the kernel's parameter block.
+    LimitUse limit_use;
 };
 
 /// A __device__ or __constant__ variable.

@@ -1,4 +1,6 @@
 gx_add_test(api LINK gx SOURCES
+  array_kinds_test.cpp
+  cluster_test.cpp
   context_test.cpp
   convert_test.cpp
   fault_test.cpp
@@ -6,6 +8,7 @@ gx_add_test(api LINK gx SOURCES
   guide_test.cpp
   launch_test.cpp
   layout_test.cpp
+  limits_test.cpp
   memory_test.cpp
   module_test.cpp
   nesting_test.cpp

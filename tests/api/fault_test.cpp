@@ -1,24 +1,7 @@
 #include "support.hpp"
 
-#include <iostream>
-
 namespace gx::test {
 namespace {
-
-/// A fault ends a GPU's use in its process, so each of these runs in a process of its own.
-void expect_in_own_process(void (*scenario)()) {
-    GTEST_FLAG_SET(death_test_style, "threadsafe");
-    const auto run = [&] {
-        scenario();
-        // Only standard error reaches the parent.
-        const auto& result = *testing::UnitTest::GetInstance()->current_test_info()->result();
-        for (int part = 0; part < result.total_part_count(); ++part) {
-            std::cerr << result.GetTestPartResult(part);
-        }
-        std::exit(result.Failed() ? 1 : 0);
-    };
-    EXPECT_EXIT(run(), testing::ExitedWithCode(0), "");
-}
 
 constexpr long long far_outside = 1LL << 40;
 
@@ -38,6 +21,32 @@ TEST(Faults, LaterErrorsPointBackAndSayHowToRecover) {
         if (!is_gpu) {
             EXPECT_THAT(Context().upload(std::array{1}).to_vector(), ElementsAre(1));
         }
+    });
+}
+
+TEST(Faults, TheCpuDeviceReportsAFetchOfTheWrongKind) {
+    expect_in_own_process([] {
+        const auto fault_of = [](const auto& use) {
+            const Context cpu("cpu");
+            use(cpu, load_kernels(cpu), cpu.allocate<float>(1));
+            return refusal(GX_ERROR_FAULT, gx_synchronize(cpu.handle()));
+        };
+        EXPECT_THAT(
+            fault_of([](const Context& cpu, const Module& kernels, const auto& out) {
+                const Texture volume = cpu.create_array<float>(2, 2, 2).texture();
+                kernels["sample_layer"].launch(one_thread, volume, 0, 0, 1, 0, out);
+            }),
+            AllOf(HasSubstr("used a 3D texture as a layered 2D one"), HasSubstr("kernels.cu")));
+        EXPECT_THAT(fault_of([](const Context& cpu, const Module& kernels, const auto& out) {
+                        const Texture cube = cpu.create_cube_array<float>(2).texture();
+                        kernels["sample2"].launch(one_thread, cube, 0, 0, out);
+                    }),
+                    HasSubstr("used a cube texture as a 2D one"));
+        EXPECT_THAT(fault_of([](const Context& cpu, const Module& kernels, const auto&) {
+                        const Surface volume = cpu.create_array<float>(2, 2, 2).surface();
+                        kernels["number_layers"].launch(one_thread, volume);
+                    }),
+                    HasSubstr("used a 3D surface as a layered 2D one"));
     });
 }
 

@@ -8,16 +8,28 @@ __global__ void saxpy(int n, float a, const float* x, float* y) {
     }
 }
 
-__global__ void add(int* total, int amount) { atomicAdd(total, amount); }
-__global__ void echo_float(float value, float* out) { *out = value; }
-__global__ void echo_int(int value, int* out) { *out = value; }
-__global__ void echo_size(unsigned long long value, unsigned long long* out) { *out = value; }
+__global__ void add(int* total, int amount) {
+    atomicAdd(total, amount);
+}
+__global__ void echo_float(float value, float* out) {
+    *out = value;
+}
+__global__ void echo_int(int value, int* out) {
+    *out = value;
+}
+__global__ void echo_size(unsigned long long value, unsigned long long* out) {
+    *out = value;
+}
 __global__ void take_pointer(const float* pointer) {}
 __global__ void take_anything(const void* pointer) {}
 __global__ void take_vectors(const float4* vectors) {}
-__global__ void write_at(int* memory, long long index) { memory[index] = 1; }
+__global__ void write_at(int* memory, long long index) {
+    memory[index] = 1;
+}
 
-__global__ void flags(bool first, bool second, int* out) { *out = 10 * first + second; }
+__global__ void flags(bool first, bool second, int* out) {
+    *out = 10 * first + second;
+}
 
 __global__ void after_int(int first, float4 vector, float* out) {
     *out = first + 10 * vector.x + 100 * vector.y + 1000 * vector.z + 10000 * vector.w;
@@ -65,17 +77,25 @@ struct Tagged {
     double value;
 };
 
-__global__ void read_tagged(Tagged tagged, double* out) { *out = 100 * tagged.tag + tagged.value; }
+__global__ void read_tagged(Tagged tagged, double* out) {
+    *out = 100 * tagged.tag + tagged.value;
+}
 
-__global__ void double_tagged(Tagged* all) { all[INDEX].value *= 2; }
+__global__ void double_tagged(Tagged* all) {
+    all[INDEX].value *= 2;
+}
 
 struct Size {
     int width;
     int height;
 };
 
-__global__ void read_size(Size size, int* out) { *out = 100 * size.width + size.height; }
-__global__ void read_sizes(const Size* sizes, int* out) { *out = sizes[0].width; }
+__global__ void read_size(Size size, int* out) {
+    *out = 100 * size.width + size.height;
+}
+__global__ void read_sizes(const Size* sizes, int* out) {
+    *out = sizes[0].width;
+}
 
 struct Transform {
     float matrix[2][2];
@@ -135,7 +155,9 @@ struct Job {
     float scale;
 };
 
-__global__ void do_job(const Job* job) { job->out[INDEX] = job->scale * job->in[INDEX]; }
+__global__ void do_job(const Job* job) {
+    job->out[INDEX] = job->scale * job->in[INDEX];
+}
 
 __global__ void break_promise(const float* in, float* out) {
     const_cast<float*>(in)[0] = -1;
@@ -200,4 +222,76 @@ __global__ void paint(cudaSurfaceObject_t surface) {
 __global__ void bump_pitched(unsigned short* pixels, size_t pitch) {
     ++reinterpret_cast<unsigned short*>(reinterpret_cast<char*>(pixels) +
                                         threadIdx.y * pitch)[threadIdx.x];
+}
+
+__global__ void sample_row(cudaTextureObject_t texture, float x, int layer, float* out) {
+    *out = tex1DLayered<float>(texture, x, layer);
+}
+
+__global__ void sample_layer(cudaTextureObject_t texture, float x, float y, int layer, float level,
+                             float* out) {
+    *out = tex2DLayeredLod<float>(texture, x, y, layer, level);
+}
+
+__global__ void sample_level(cudaTextureObject_t texture, float x, float y, float level,
+                             float* out) {
+    *out = tex2DLod<float>(texture, x, y, level);
+}
+
+__global__ void sample_steps(cudaTextureObject_t texture, float along_x, float along_y,
+                             float* out) {
+    *out = tex2DGrad<float>(texture, 0.5f, 0.5f, {along_x, 0}, {0, along_y});
+}
+
+__global__ void sample_cube(cudaTextureObject_t texture, float x, float y, float z, float level,
+                            float* out) {
+    *out = texCubemapLod<float>(texture, x, y, z, level);
+}
+
+__global__ void sample_cube_step(cudaTextureObject_t texture, float along_y, float* out) {
+    *out = texCubemapGrad<float>(texture, 1, 0, 0, {0, along_y, 0, 0}, {0, 0, 0, 0});
+}
+
+__global__ void sample_cubes(cudaTextureObject_t texture, float x, float y, float z, int layer,
+                             float* out) {
+    *out = texCubemapLayered<float>(texture, x, y, z, layer);
+}
+
+__global__ void number_layers(cudaSurfaceObject_t surface) {
+    surf2DLayeredwrite(10.0f * threadIdx.x, surface, 0, 0, threadIdx.x);
+}
+
+__global__ void number_faces(cudaSurfaceObject_t surface) {
+    surfCubemapwrite(10.0f * threadIdx.x, surface, 0, 0, threadIdx.x);
+}
+
+// The device's limits
+
+__device__ __noinline__ int descend(int depth) {
+    volatile int frame[8];
+    frame[depth & 7] = depth;
+    return depth == 0 ? 0 : descend(depth - 1) + (frame[depth & 7] == depth);
+}
+
+__global__ void recurse(int depth, int* out) {
+    *out = descend(depth);
+}
+
+__global__ void use_heap(size_t bytes, int* out) {
+    auto* const block = static_cast<volatile int*>(malloc(bytes));
+    *block = 1;
+    *out = *block;
+    free(const_cast<int*>(block));
+}
+
+__global__ void print_each(int count) {
+    if (blockIdx.x * blockDim.x + threadIdx.x < count) {
+        printf("line\n");
+    }
+}
+
+__global__ void print_first() {
+    if (blockIdx.x * blockDim.x + threadIdx.x == 0) {
+        printf("line\n");
+    }
 }

@@ -1,5 +1,7 @@
 #include "support.hpp"
 
+#include <iostream>
+
 namespace gx::test {
 namespace {
 
@@ -37,6 +39,20 @@ void expect_parts(const std::string& message, std::initializer_list<const char*>
                                        << gx_last_error();
         }
     }
+}
+
+void expect_in_own_process(void (*scenario)()) {
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    const auto run = [&] {
+        scenario();
+        // Only standard error reaches the parent.
+        const auto& result = *testing::UnitTest::GetInstance()->current_test_info()->result();
+        for (int part = 0; part < result.total_part_count(); ++part) {
+            std::cerr << result.GetTestPartResult(part);
+        }
+        std::exit(result.Failed() ? 1 : 0);
+    };
+    EXPECT_EXIT(run(), testing::ExitedWithCode(0), "");
 }
 
 Module load_kernels(const Context& context) {

@@ -33,6 +33,10 @@ std::string refusal(gx_status status, gx_status returned);
 void expect_parts(const std::string& message, std::initializer_list<const char*> parts,
                   const char* file, int line);
 
+/// For a scenario that ends a GPU's use in its process, as a fault does, or that changes it for
+/// good.
+void expect_in_own_process(void (*scenario)());
+
 /// tests/api/kernels.cu: compiled, or where GX_TEST_MODULES names a folder, precompiled there.
 Module load_kernels(const Context& context);
 

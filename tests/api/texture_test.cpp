@@ -37,6 +37,15 @@ TEST_F(Textures, FollowEachAddressMode) {
     EXPECT_EQ(past_the_end(AddressMode::border), -1);
 }
 
+TEST_F(Textures, WrapAndMirrorClampUnlessCoordinatesAreNormalised) {
+    for (const AddressMode mode : {AddressMode::wrap, AddressMode::mirror}) {
+        const Texture texture = ramp().texture({.address_modes = {mode}});
+        EXPECT_EQ(sample(texture, 1.5), 20);
+        EXPECT_EQ(sample(texture, 5.5), 40);
+        EXPECT_EQ(sample(texture, -1.5), 10);
+    }
+}
+
 TEST_F(Textures, ReadLinearAndPitchedMemoryAndKeepItAlive) {
     const Texture linear = gpu.create_texture<int>(gpu.upload(counting<int>(10, 100)));
     const auto might_reuse_its_place = gpu.upload(std::vector(10, -1));
@@ -86,8 +95,6 @@ TEST_F(Textures, SettingsThatTheHardwareWouldIgnoreAreRefused) {
     const auto integers = gpu.create_array<int>(4);
     EXPECT_REFUSED(GX_ERROR_ARGUMENT, integers.texture({.linear_filter = true}), "normalised read");
     EXPECT_REFUSED(GX_ERROR_ARGUMENT, integers.texture({.normalized_read = true}), "8 and 16-bit");
-    EXPECT_REFUSED(GX_ERROR_ARGUMENT, integers.texture({.address_modes = {AddressMode::wrap}}),
-                   "normalised coordinates");
     EXPECT_REFUSED(GX_ERROR_ARGUMENT, gpu.create_array<Float3>(4), "3 channels");
     EXPECT_REFUSED(GX_ERROR_ARGUMENT, gpu.create_array<float>(1 << 30, 1 << 30), "larger than");
     EXPECT_REFUSED(GX_ERROR_ARGUMENT, gpu.create_array<float>((1ULL << 32) + 4), "larger than");

@@ -242,10 +242,8 @@ TEST_F(Table, RefusesCodeThatItCannotRun) {
     const auto says = [](const char* text) {
         return ThrowsMessage<std::runtime_error>(HasSubstr(text));
     };
-    EXPECT_THAT(refusal_of(ptx_header + ".entry k() {\nmma.sync.aligned.m8n8k4 a, b; }"),
-                says("Log: PTX line 5: 'mma.sync.aligned.m8n8k4' is not an instruction"));
-    EXPECT_THAT(refusal_of(ptx_header + ".entry k() { .reg .b32 a; add.odd.s32 a, a, a; }"),
-                says("'add.odd.s32' is not an instruction"));
+    EXPECT_THAT(refusal_of(ptx_header + ".entry k() {\n.reg .b32 a; add.s32 a, a; }"),
+                says("Log: PTX line 5: 'add.s32' has too few operands"));
     EXPECT_THAT(refusal_of(ptx_header + ".extern .func f(); .entry k() { call f; }"),
                 says("undefined reference to 'f'"));
     EXPECT_THAT(refusal_of(".version 8.0\n.target sm_90\n"),
@@ -253,6 +251,29 @@ TEST_F(Table, RefusesCodeThatItCannotRun) {
     EXPECT_THAT(refusal_of("\177ELF"), says("CUDA_ERROR_NO_BINARY_FOR_GPU"));
     EXPECT_THAT([&] { link({small_kernels, small_kernels}); },
                 says("multiple definition of 'increase'"));
+}
+
+TEST_F(Table, AKernelThatItCannotRunFailsOnlyAtItsLaunch) {
+    load(ptx_header + R"(.func multiply() {
+        mma.sync.aligned.m8n8k4 a, b; }
+        .extern .func cudaGraphLaunch();
+        .global .texref image;
+        .entry indirect() { call multiply; }
+        .entry wide() { .reg .b128 a; .reg .b64 b; mov.b64 b, a; }
+        .entry unsupplied() { call cudaGraphLaunch; }
+        .entry referring() { .reg .b64 a; mov.u64 a, image; }
+        .entry sound(.param .u64 out) { .reg .b64 a; ld.param.u64 a, [out]; st.u32 [a], 7; })");
+    const auto refusal = [&](const char* name) { return describe(try_launch(name, {}, {})); };
+    EXPECT_THAT(refusal("indirect"),
+                testing::AllOf(HasSubstr("CUDA_ERROR_NOT_SUPPORTED"),
+                               HasSubstr("line 5: 'mma.sync.aligned.m8n8k4' is not an instr")));
+    EXPECT_THAT(refusal("wide"), HasSubstr("128-bit register"));
+    EXPECT_THAT(refusal("unsupplied"), HasSubstr("does not supply 'cudaGraphLaunch'"));
+    EXPECT_THAT(refusal("referring"), HasSubstr("'image'"));
+
+    const CUdeviceptr out = allocate(4);
+    launch("sound", {}, out);
+    EXPECT_THAT(download<int>(out, 1), ElementsAre(7));
 }
 
 TEST_F(Table, RefusesShapesPastItsLimits) {

@@ -131,7 +131,7 @@ FIELD(gx_module_info, kernels, 16, 8);
 FIELD(gx_module_info, kernel_count, 24, 4);
 FIELD(gx_module_info, reserved, 28, 4);
 
-SIZE(gx_launch_config, 72);
+SIZE(gx_launch_config, 88);
 FIELD(gx_launch_config, struct_size, 0, 4);
 FIELD(gx_launch_config, grid, 4, 12);
 FIELD(gx_launch_config, block, 16, 12);
@@ -140,6 +140,8 @@ FIELD(gx_launch_config, stream, 32, 8);
 FIELD(gx_launch_config, threads, 40, 24);
 FIELD(gx_launch_config, flags, 64, 4);
 FIELD(gx_launch_config, reserved, 68, 4);
+FIELD(gx_launch_config, cluster, 72, 12);
+FIELD(gx_launch_config, padding, 84, 4);
 
 SIZE(gx_value, 48);
 FIELD(gx_value, kind, 0, 4);
@@ -160,7 +162,7 @@ FIELD(gx_kernel_info, static_shared_bytes, 16, 4);
 FIELD(gx_kernel_info, max_dynamic_shared_bytes, 20, 4);
 FIELD(gx_kernel_info, signature, 24, 8);
 
-SIZE(gx_texel_shape, 40);
+SIZE(gx_texel_shape, 48);
 FIELD(gx_texel_shape, struct_size, 0, 4);
 FIELD(gx_texel_shape, type, 4, 4);
 FIELD(gx_texel_shape, channels, 8, 4);
@@ -168,11 +170,16 @@ FIELD(gx_texel_shape, reserved, 12, 4);
 FIELD(gx_texel_shape, width, 16, 8);
 FIELD(gx_texel_shape, height, 24, 8);
 FIELD(gx_texel_shape, depth, 32, 8);
+FIELD(gx_texel_shape, flags, 40, 4);
+FIELD(gx_texel_shape, levels, 44, 4);
 
-SIZE(gx_sampler, 36);
+SIZE(gx_sampler, 48);
 FIELD(gx_sampler, struct_size, 0, 4);
 FIELD(gx_sampler, flags, 4, 4);
 FIELD(gx_sampler, address_modes, 8, 12);
 FIELD(gx_sampler, border_color, 20, 16);
+FIELD(gx_sampler, level_bias, 36, 4);
+FIELD(gx_sampler, min_level, 40, 4);
+FIELD(gx_sampler, max_level, 44, 4);
 
 /* NOLINTEND(bugprone-sizeof-expression) */

@@ -240,7 +240,7 @@ begin
   Expect('The size of gx_module_info.kernel_count', SizeOf(AModuleInfo.kernel_count), 4);
   Expect('The offset of gx_module_info.reserved', PAnsiChar(@AModuleInfo.reserved) - PAnsiChar(@AModuleInfo), 28);
   Expect('The size of gx_module_info.reserved', SizeOf(AModuleInfo.reserved), 4);
-  Expect('The size of gx_launch_config', SizeOf(ALaunchConfig), 72);
+  Expect('The size of gx_launch_config', SizeOf(ALaunchConfig), 88);
   Expect('The offset of gx_launch_config.struct_size', PAnsiChar(@ALaunchConfig.struct_size) - PAnsiChar(@ALaunchConfig), 0);
   Expect('The size of gx_launch_config.struct_size', SizeOf(ALaunchConfig.struct_size), 4);
   Expect('The offset of gx_launch_config.grid', PAnsiChar(@ALaunchConfig.grid) - PAnsiChar(@ALaunchConfig), 4);
@@ -257,6 +257,10 @@ begin
   Expect('The size of gx_launch_config.flags', SizeOf(ALaunchConfig.flags), 4);
   Expect('The offset of gx_launch_config.reserved', PAnsiChar(@ALaunchConfig.reserved) - PAnsiChar(@ALaunchConfig), 68);
   Expect('The size of gx_launch_config.reserved', SizeOf(ALaunchConfig.reserved), 4);
+  Expect('The offset of gx_launch_config.cluster', PAnsiChar(@ALaunchConfig.cluster) - PAnsiChar(@ALaunchConfig), 72);
+  Expect('The size of gx_launch_config.cluster', SizeOf(ALaunchConfig.cluster), 12);
+  Expect('The offset of gx_launch_config.padding', PAnsiChar(@ALaunchConfig.padding) - PAnsiChar(@ALaunchConfig), 84);
+  Expect('The size of gx_launch_config.padding', SizeOf(ALaunchConfig.padding), 4);
   Expect('The size of gx_value', SizeOf(AValue), 48);
   Expect('The offset of gx_value.kind', PAnsiChar(@AValue.kind) - PAnsiChar(@AValue), 0);
   Expect('The size of gx_value.kind', SizeOf(AValue.kind), 4);
@@ -289,7 +293,7 @@ begin
   Expect('The size of gx_kernel_info.max_dynamic_shared_bytes', SizeOf(AKernelInfo.max_dynamic_shared_bytes), 4);
   Expect('The offset of gx_kernel_info.signature', PAnsiChar(@AKernelInfo.signature) - PAnsiChar(@AKernelInfo), 24);
   Expect('The size of gx_kernel_info.signature', SizeOf(AKernelInfo.signature), 8);
-  Expect('The size of gx_texel_shape', SizeOf(ATexelShape), 40);
+  Expect('The size of gx_texel_shape', SizeOf(ATexelShape), 48);
   Expect('The offset of gx_texel_shape.struct_size', PAnsiChar(@ATexelShape.struct_size) - PAnsiChar(@ATexelShape), 0);
   Expect('The size of gx_texel_shape.struct_size', SizeOf(ATexelShape.struct_size), 4);
   Expect('The offset of gx_texel_shape.type', PAnsiChar(@ATexelShape.&type) - PAnsiChar(@ATexelShape), 4);
@@ -304,7 +308,11 @@ begin
   Expect('The size of gx_texel_shape.height', SizeOf(ATexelShape.height), 8);
   Expect('The offset of gx_texel_shape.depth', PAnsiChar(@ATexelShape.depth) - PAnsiChar(@ATexelShape), 32);
   Expect('The size of gx_texel_shape.depth', SizeOf(ATexelShape.depth), 8);
-  Expect('The size of gx_sampler', SizeOf(ASampler), 36);
+  Expect('The offset of gx_texel_shape.flags', PAnsiChar(@ATexelShape.flags) - PAnsiChar(@ATexelShape), 40);
+  Expect('The size of gx_texel_shape.flags', SizeOf(ATexelShape.flags), 4);
+  Expect('The offset of gx_texel_shape.levels', PAnsiChar(@ATexelShape.levels) - PAnsiChar(@ATexelShape), 44);
+  Expect('The size of gx_texel_shape.levels', SizeOf(ATexelShape.levels), 4);
+  Expect('The size of gx_sampler', SizeOf(ASampler), 48);
   Expect('The offset of gx_sampler.struct_size', PAnsiChar(@ASampler.struct_size) - PAnsiChar(@ASampler), 0);
   Expect('The size of gx_sampler.struct_size', SizeOf(ASampler.struct_size), 4);
   Expect('The offset of gx_sampler.flags', PAnsiChar(@ASampler.flags) - PAnsiChar(@ASampler), 4);
@@ -313,4 +321,10 @@ begin
   Expect('The size of gx_sampler.address_modes', SizeOf(ASampler.address_modes), 12);
   Expect('The offset of gx_sampler.border_color', PAnsiChar(@ASampler.border_color) - PAnsiChar(@ASampler), 20);
   Expect('The size of gx_sampler.border_color', SizeOf(ASampler.border_color), 16);
+  Expect('The offset of gx_sampler.level_bias', PAnsiChar(@ASampler.level_bias) - PAnsiChar(@ASampler), 36);
+  Expect('The size of gx_sampler.level_bias', SizeOf(ASampler.level_bias), 4);
+  Expect('The offset of gx_sampler.min_level', PAnsiChar(@ASampler.min_level) - PAnsiChar(@ASampler), 40);
+  Expect('The size of gx_sampler.min_level', SizeOf(ASampler.min_level), 4);
+  Expect('The offset of gx_sampler.max_level', PAnsiChar(@ASampler.max_level) - PAnsiChar(@ASampler), 44);
+  Expect('The size of gx_sampler.max_level', SizeOf(ASampler.max_level), 4);
 end.

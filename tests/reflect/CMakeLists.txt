@@ -1,1 +1,1 @@
-gx_add_test(reflect LINK gx_reflect SOURCES names_test.cpp validate_test.cpp)
+gx_add_test(reflect LINK gx_reflect SOURCES limit_use_test.cpp names_test.cpp validate_test.cpp)

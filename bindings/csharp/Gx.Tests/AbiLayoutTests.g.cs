@@ -201,7 +201,7 @@ public sealed unsafe class AbiLayoutTests
     public void LaunchConfigIsAsInC()
     {
         gx_launch_config value;
-        Assert.Equal(72, sizeof(gx_launch_config));
+        Assert.Equal(88, sizeof(gx_launch_config));
         Assert.Equal(0, (byte*)&value.struct_size - (byte*)&value);
         Assert.Equal(4, (byte*)value.grid - (byte*)&value);
         Assert.Equal(16, (byte*)value.block - (byte*)&value);
@@ -210,6 +210,8 @@ public sealed unsafe class AbiLayoutTests
         Assert.Equal(40, (byte*)value.threads - (byte*)&value);
         Assert.Equal(64, (byte*)&value.flags - (byte*)&value);
         Assert.Equal(68, (byte*)&value.reserved - (byte*)&value);
+        Assert.Equal(72, (byte*)value.cluster - (byte*)&value);
+        Assert.Equal(84, (byte*)&value.padding - (byte*)&value);
     }
 
     [Fact]
@@ -245,7 +247,7 @@ public sealed unsafe class AbiLayoutTests
     public void TexelShapeIsAsInC()
     {
         gx_texel_shape value;
-        Assert.Equal(40, sizeof(gx_texel_shape));
+        Assert.Equal(48, sizeof(gx_texel_shape));
         Assert.Equal(0, (byte*)&value.struct_size - (byte*)&value);
         Assert.Equal(4, (byte*)&value.type - (byte*)&value);
         Assert.Equal(8, (byte*)&value.channels - (byte*)&value);
@@ -253,16 +255,21 @@ public sealed unsafe class AbiLayoutTests
         Assert.Equal(16, (byte*)&value.width - (byte*)&value);
         Assert.Equal(24, (byte*)&value.height - (byte*)&value);
         Assert.Equal(32, (byte*)&value.depth - (byte*)&value);
+        Assert.Equal(40, (byte*)&value.flags - (byte*)&value);
+        Assert.Equal(44, (byte*)&value.levels - (byte*)&value);
     }
 
     [Fact]
     public void SamplerIsAsInC()
     {
         gx_sampler value;
-        Assert.Equal(36, sizeof(gx_sampler));
+        Assert.Equal(48, sizeof(gx_sampler));
         Assert.Equal(0, (byte*)&value.struct_size - (byte*)&value);
         Assert.Equal(4, (byte*)&value.flags - (byte*)&value);
         Assert.Equal(8, (byte*)value.address_modes - (byte*)&value);
         Assert.Equal(20, (byte*)value.border_color - (byte*)&value);
+        Assert.Equal(36, (byte*)&value.level_bias - (byte*)&value);
+        Assert.Equal(40, (byte*)&value.min_level - (byte*)&value);
+        Assert.Equal(44, (byte*)&value.max_level - (byte*)&value);
     }
 }

@@ -45,6 +45,36 @@ public sealed class TextureTests : DeviceTest
     }
 
     [Fact]
+    public void LayersHaveLevelsThatOutliveTheirArray()
+    {
+        var array = Gpu.CreateLayeredArray<float>(2, 2, layers: 3, levels: 9);
+        Assert.Equal(2, array.Levels);
+        array.CopyFrom(new float[12]);
+        using var coarse = array.GetLevel(1);
+        using var texture = array.CreateTexture(
+            new Sampler { NormalizedCoordinates = true, BlendLevels = true, LevelBias = 0.25f, MaxLevel = 0.75f });
+        array.Dispose();
+        coarse.CopyFrom([4, 8, 16]);
+        Assert.Equal(8, Sample<float>("sample_layer", texture, 2, 0.25f));
+        Assert.Equal(6, Sample<float>("sample_layer", texture, 1, 5f));
+
+        using var mipmap = Gpu.CreateMipmappedArray<float>(8, 2);
+        using var last = mipmap.GetLevel(3);
+        Assert.Equal((4, 1, 1), (mipmap.Levels, last.Width, last.Height));
+    }
+
+    [Fact]
+    public void ACubeIsReadByDirection()
+    {
+        using var cube = Gpu.CreateCubeArray<float>(1);
+        cube.CopyFrom([10, 11, 12, 13, 14, 15]);
+        using var texture = cube.CreateTexture();
+        Assert.Equal(13, Sample<float>("sample_cube", texture, new Float3(0.5f, -1, 0)));
+        using var cubes = Gpu.CreateCubeArray<float>(1, layers: 2);
+        Assert.Equal(12, cubes.Depth);
+    }
+
+    [Fact]
     public void AKernelWritesASurface()
     {
         using var array = Gpu.CreateArray<UChar4>(2, 2);

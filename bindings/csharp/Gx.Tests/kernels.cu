@@ -227,3 +227,11 @@ __global__ void paint(cudaSurfaceObject_t surface) {
     surf2Dwrite(make_uchar4(threadIdx.x, threadIdx.y, 7, 255), surface, threadIdx.x * 4,
                 threadIdx.y);
 }
+
+__global__ void sample_layer(cudaTextureObject_t texture, int layer, float level, float* out) {
+    *out = tex2DLayeredLod<float>(texture, 0.5f, 0.5f, layer, level);
+}
+
+__global__ void sample_cube(cudaTextureObject_t texture, float3 towards, float* out) {
+    *out = texCubemap<float>(texture, towards.x, towards.y, towards.z);
+}

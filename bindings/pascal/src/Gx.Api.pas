@@ -85,6 +85,8 @@ type
   TGxGrid = record
     Config: gx_launch_config;
     function WithBlock(const Threads: TGxDim3): TGxGrid;
+    // For a kernel with no __cluster_dims__. A covering grid is rounded up to whole clusters.
+    function WithCluster(const Blocks: TGxDim3): TGxGrid;
     function WithSharedBytes(Bytes: Int64): TGxGrid;
     // The grid does not keep the stream alive.
     function OnStream(const Stream: IGxStream): TGxGrid;
@@ -191,6 +193,11 @@ type
     // Makes the context current on this thread, for another CUDA library, until PopCurrent.
     procedure PushCurrent;
     procedure PopCurrent;
+
+    // In bytes. A device's contexts share its limits, and it may round them.
+    function Limit(Which: TGxLimit): Int64;
+    // Set the heap and the printf buffer before the first kernel that uses them.
+    procedure SetLimit(Which: TGxLimit; Bytes: Int64);
   end;
 
 // Nil gives the null handle, which the library either refuses or takes for the default.
@@ -254,6 +261,12 @@ function TGxGrid.WithBlock(const Threads: TGxDim3): TGxGrid;
 begin
   Result := Self;
   StoreSize(Result.Config.block, Threads);
+end;
+
+function TGxGrid.WithCluster(const Blocks: TGxDim3): TGxGrid;
+begin
+  Result := Self;
+  StoreSize(Result.Config.cluster, Blocks);
 end;
 
 function TGxGrid.WithSharedBytes(Bytes: Int64): TGxGrid;

@@ -44,6 +44,8 @@ type
     function NativeHandle: Pointer;
     procedure PushCurrent;
     procedure PopCurrent;
+    function Limit(Which: TGxLimit): Int64;
+    procedure SetLimit(Which: TGxLimit; Bytes: Int64);
   end;
 
   TGxGLResource = class(TGxOwner, IGxGLResource)
@@ -286,6 +288,19 @@ end;
 procedure TGxContext.PopCurrent;
 begin
   Check(gx_context_pop(FHandle));
+end;
+
+function TGxContext.Limit(Which: TGxLimit): Int64;
+var
+  Bytes: UInt64;
+begin
+  Check(gx_context_get_limit(FHandle, Ord(Which), Bytes));
+  Result := Int64(Bytes);
+end;
+
+procedure TGxContext.SetLimit(Which: TGxLimit; Bytes: Int64);
+begin
+  Check(gx_context_set_limit(FHandle, Ord(Which), UInt64(Bytes)));
 end;
 
 constructor TGxGLResource.Create(const Owner: IGxContext; Resource: gx_gl_resource);

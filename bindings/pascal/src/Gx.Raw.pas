@@ -40,6 +40,12 @@ const
   GX_ERROR_DRIVER = Int32(12);
   // A bug in gx.
   GX_ERROR_INTERNAL = Int32(13);
+  // Each thread's stack, for recursion and alloca.
+  GX_LIMIT_STACK = Int32(0);
+  // All that malloc and new can give in kernels.
+  GX_LIMIT_HEAP = Int32(1);
+  // What holds printf's lines until the host next waits.
+  GX_LIMIT_PRINTF = Int32(2);
   // Bytes, of which only the number is checked.
   GX_TYPE_UNKNOWN = Int32(0);
   // One byte.
@@ -120,7 +126,7 @@ const
   // A flag: nothing in this value is ever copied back.
   GX_VALUE_READ_ONLY = Int32(1);
   GX_ADDRESS_CLAMP = Int32(0);
-  // Needs normalised coordinates.
+  // As in CUDA, it clamps unless coordinates are normalised.
   GX_ADDRESS_WRAP = Int32(1);
   // Likewise.
   GX_ADDRESS_MIRROR = Int32(2);
@@ -130,6 +136,12 @@ const
   GX_TEXTURE_NORMALIZED_COORDINATES = Int32(2);
   // 8 and 16-bit integers read as floats up to 1.
   GX_TEXTURE_NORMALIZED_READ = Int32(4);
+  // Blends a mipmap's two nearest levels, as floats.
+  GX_TEXTURE_BLEND_LEVELS = Int32(8);
+  // `depth` counts layers, each of which is 1D or 2D.
+  GX_ARRAY_LAYERED = Int32(1);
+  // `depth` counts square faces: 6, or 6 for each layer.
+  GX_ARRAY_CUBE = Int32(2);
   GX_GL_READ_WRITE = Int32(0);
   GX_GL_READ_ONLY = Int32(1);
   // Kernels overwrite all of it.
@@ -372,6 +384,11 @@ type
     // GX_LAUNCH_ values.
     flags: UInt32;
     reserved: UInt32;
+    // The blocks of a cluster, for a kernel with no __cluster_dims__. An x of 0 means no clusters.
+    // A covering grid is rounded up to whole clusters, and any other must be made of them.
+    cluster: array[0..2] of UInt32;
+    // Ignored.
+    padding: UInt32;
   end;
 
   // An argument, or a part of one. Under GX_TYPE_UNKNOWN, `count` is in bytes. Fields match by
@@ -411,8 +428,12 @@ type
     width: UInt64;
     // 0 for 1D.
     height: UInt64;
-    // 0 for 1D and 2D.
+    // 0 for 1D and 2D. Layers and faces are a copy's slices.
     depth: UInt64;
+    // GX_ARRAY_ values.
+    flags: UInt32;
+    // Over 1 for a mipmap. More than the size allows gives all that it does.
+    levels: UInt32;
   end;
 
   gx_sampler = record
@@ -422,6 +443,11 @@ type
     // GX_ADDRESS_ values.
     address_modes: array[0..2] of UInt32;
     border_color: array[0..3] of Single;
+    // Added to each fetch's level of detail.
+    level_bias: Single;
+    min_level: Single;
+    // 0 means the last.
+    max_level: Single;
   end;
 
 var
@@ -463,6 +489,13 @@ var
   // Reads any CUdevice_attribute.
   gx_context_get_attribute: function(context: gx_context; attribute: Int32;
     out &out: Int32): gx_status; cdecl;
+  // Reads a GX_LIMIT_ value's size. The limits are the device's: its contexts share them.
+  gx_context_get_limit: function(context: gx_context; limit: UInt32; out &out: UInt64): gx_status;
+    cdecl;
+  // Sets one, which the device may round. It may wait for running kernels. A GPU fixes the heap
+  // and the printf buffer when a kernel first uses them, and a change is then GX_ERROR_STATE.
+  gx_context_set_limit: function(context: gx_context; limit: UInt32; bytes: UInt64): gx_status;
+    cdecl;
   // Finishes queued releases first.
   gx_context_get_memory: function(context: gx_context; &out: Pgx_memory_info): gx_status; cdecl;
   // Turns checks of addresses, limits and element types on or off. GX_CHECKS=0 starts them off.
@@ -654,11 +687,19 @@ var
   gx_graph_set_values: function(graph: gx_graph; launch: UInt32; values: Pgx_value;
     count: UInt32): gx_status; cdecl;
   gx_graph_release: function(graph: gx_graph): gx_status; cdecl;
-  // Makes a CUDA array, which gx_copy_region fills and reads.
+  // Makes a CUDA array, which gx_copy_region fills and reads. A cube's faces are in the order
+  // +x, -x, +y, -y, +z, -z. Copies and surfaces reach level 0 of a mipmap, and textures all its
+  // levels.
   gx_array_create: function(context: gx_context; shape: Pgx_texel_shape;
     out &out: gx_array): gx_status; cdecl;
   gx_array_get_shape: function(&array: gx_array; &out: Pgx_texel_shape): gx_status; cdecl;
+  // Gives one level of a mipmap, counted from 0, as an array that keeps the whole alive. Each
+  // level is half the size of the one before, rounded down, with the same layers and faces.
+  gx_array_get_level: function(&array: gx_array; level: UInt32; out &out: gx_array): gx_status;
+    cdecl;
   gx_array_release: function(&array: gx_array): gx_status; cdecl;
+  // A mipmap needs normalised coordinates. A cube is read by direction, whatever the sampler
+  // says.
   gx_texture_create: function(&array: gx_array; sampler: Pgx_sampler;
     out &out: gx_texture): gx_status; cdecl;
   // Makes a texture over device memory, which it keeps alive: 1D for tex1Dfetch, or 2D with rows
@@ -715,6 +756,8 @@ begin
   @gx_synchronize := Source.Find('gx_synchronize');
   @gx_context_get_info := Source.Find('gx_context_get_info');
   @gx_context_get_attribute := Source.Find('gx_context_get_attribute');
+  @gx_context_get_limit := Source.Find('gx_context_get_limit');
+  @gx_context_set_limit := Source.Find('gx_context_set_limit');
   @gx_context_get_memory := Source.Find('gx_context_get_memory');
   @gx_context_set_checks := Source.Find('gx_context_set_checks');
   @gx_context_get_stream := Source.Find('gx_context_get_stream');
@@ -799,6 +842,7 @@ begin
   @gx_graph_release := Source.Find('gx_graph_release');
   @gx_array_create := Source.Find('gx_array_create');
   @gx_array_get_shape := Source.Find('gx_array_get_shape');
+  @gx_array_get_level := Source.Find('gx_array_get_level');
   @gx_array_release := Source.Find('gx_array_release');
   @gx_texture_create := Source.Find('gx_texture_create');
   @gx_texture_create_over := Source.Find('gx_texture_create_over');

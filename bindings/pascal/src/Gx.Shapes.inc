@@ -78,12 +78,48 @@ end;
 class function TGxTexelArray<T>.Allocate(const Gpu: IGxContext;
   Width, Height, Depth: Int64): TGxTexelArray<T>;
 begin
-  Result.FTexels := AllocateTexels(Gpu, TypeInfo(T), Width, Height, Depth, Result.FRegion.FBox);
+  Result := AllocateMipmapped(Gpu, Width, Height, Depth, 1);
+end;
+
+class function TGxTexelArray<T>.AllocateMipmapped(const Gpu: IGxContext;
+  Width, Height, Depth: Int64; LevelCount: Integer): TGxTexelArray<T>;
+begin
+  Result.FTexels := AllocateTexels(Gpu, TypeInfo(T), PlainShape(Width, Height, Depth, LevelCount),
+    Result.FRegion.FBox);
+  Result.FContext := Gpu;
+end;
+
+class function TGxTexelArray<T>.AllocateLayered(const Gpu: IGxContext;
+  Width, Height, Layers: Int64; LevelCount: Integer): TGxTexelArray<T>;
+begin
+  Result.FTexels := AllocateTexels(Gpu, TypeInfo(T),
+    LayeredShape(Width, Height, Layers, LevelCount), Result.FRegion.FBox);
+  Result.FContext := Gpu;
+end;
+
+class function TGxTexelArray<T>.AllocateCube(const Gpu: IGxContext; Side: Int64;
+  Layers, LevelCount: Integer): TGxTexelArray<T>;
+begin
+  Result.FTexels := AllocateTexels(Gpu, TypeInfo(T), CubeShape(Side, Layers, LevelCount),
+    Result.FRegion.FBox);
+  Result.FContext := Gpu;
 end;
 
 class function TGxTexelArray<T>.Map(const Resource: IGxGLResource): TGxTexelArray<T>;
 begin
   Result.FTexels := MapGLTexture(Resource, TypeInfo(T), Result.FRegion.FBox);
+  Result.FContext := Resource.Context;
+end;
+
+function TGxTexelArray<T>.Levels: Integer;
+begin
+  Result := CountLevels(FTexels);
+end;
+
+function TGxTexelArray<T>.Level(Index: Integer): TGxTexelArray<T>;
+begin
+  Result.FTexels := LevelOfArray(FContext, FTexels, TypeInfo(T), Index, Result.FRegion.FBox);
+  Result.FContext := FContext;
 end;
 
 function TGxTexelArray<T>.CreateTexture(const Sampler: TGxSampler): IGxTexture;

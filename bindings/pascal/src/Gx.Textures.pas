@@ -8,9 +8,21 @@ interface
 uses
   TypInfo, Gx.Types, Gx.Api, Gx.Handles, Gx.Memory, Gx.Regions;
 
-// A Height or Depth of 0 leaves that dimension out.
-function AllocateTexels(const Context: IGxContext; Info: PTypeInfo; Width, Height, Depth: Int64;
+type
+  // An array's shape, without its texels' type. A Y or Z of 0 leaves that dimension out.
+  TArrayShape = record
+    Size: TGxDim3;
+    Flags, Levels: UInt32;
+  end;
+
+function PlainShape(Width, Height, Depth: Int64; Levels: Integer): TArrayShape;
+function LayeredShape(Width, Height, Layers: Int64; Levels: Integer): TArrayShape;
+function CubeShape(Side: Int64; Layers, Levels: Integer): TArrayShape;
+function AllocateTexels(const Context: IGxContext; Info: PTypeInfo; const Wanted: TArrayShape;
   out Box: TGxBox): IGxOwner;
+function CountLevels(const Texels: IGxObject): Integer;
+function LevelOfArray(const Context: IGxContext; const Texels: IGxObject; Info: PTypeInfo;
+  Level: Integer; out Box: TGxBox): IGxOwner;
 function MapGLTexture(const Resource: IGxGLResource; Info: PTypeInfo; out Box: TGxBox): IGxOwner;
 function TextureOfArray(const Texels: IGxObject; const Sampler: TGxSampler): IGxTexture;
 function TextureOfMemory(const Memory: IGxMemory; Width, Height, Pitch: Int64;
@@ -55,16 +67,64 @@ begin
     Dim3(Shape.width, Max(Int64(Shape.height), 1), Max(Int64(Shape.depth), 1)));
 end;
 
-function AllocateTexels(const Context: IGxContext; Info: PTypeInfo; Width, Height, Depth: Int64;
+function PlainShape(Width, Height, Depth: Int64; Levels: Integer): TArrayShape;
+begin
+  Result.Size := Dim3(Width, Height, Depth);
+  Result.Flags := 0;
+  Result.Levels := ToUInt32(Levels);
+end;
+
+function LayeredShape(Width, Height, Layers: Int64; Levels: Integer): TArrayShape;
+begin
+  Result := PlainShape(Width, Height, Layers, Levels);
+  Result.Flags := GX_ARRAY_LAYERED;
+end;
+
+function CubeShape(Side: Int64; Layers, Levels: Integer): TArrayShape;
+begin
+  if Layers = 0 then
+    Result := PlainShape(Side, Side, 6, Levels)
+  else
+    Result := LayeredShape(Side, Side, 6 * Int64(Layers), Levels);
+  Result.Flags := Result.Flags or GX_ARRAY_CUBE;
+end;
+
+function AllocateTexels(const Context: IGxContext; Info: PTypeInfo; const Wanted: TArrayShape;
   out Box: TGxBox): IGxOwner;
 var
   Shape: gx_texel_shape;
   Texels: gx_array;
 begin
-  Shape := PlainTypeOf(Info).TexelShape(Width, Height, Depth);
+  Shape := PlainTypeOf(Info).TexelShape(Wanted.Size.X, Wanted.Size.Y, Wanted.Size.Z);
+  Shape.flags := Wanted.Flags;
+  Shape.levels := Wanted.Levels;
   Check(gx_array_create(HandleOf(Context), @Shape, Texels));
   Result := TGxOwner.Create(Texels, @gx_array_release);
   Box := BoxOf(Context, Result, PlainTypeOf(Info));
+end;
+
+function CountLevels(const Texels: IGxObject): Integer;
+var
+  Shape: gx_texel_shape;
+begin
+  RequireAssigned(Pointer(Texels));
+  Shape := Default(gx_texel_shape);
+  Shape.struct_size := SizeOf(Shape);
+  Check(gx_array_get_shape(Texels.Handle, @Shape));
+  Result := Shape.levels;
+end;
+
+function LevelOfArray(const Context: IGxContext; const Texels: IGxObject; Info: PTypeInfo;
+  Level: Integer; out Box: TGxBox): IGxOwner;
+var
+  Found: gx_array;
+  Owner: IGxOwner;
+begin
+  RequireAssigned(Pointer(Texels));
+  Check(gx_array_get_level(Texels.Handle, ToUInt32(Level), Found));
+  Owner := TGxOwner.Create(Found, @gx_array_release);
+  Box := BoxOf(Context, Owner, PlainTypeOf(Info));
+  Result := Owner;
 end;
 
 function MapGLTexture(const Resource: IGxGLResource; Info: PTypeInfo; out Box: TGxBox): IGxOwner;
@@ -88,10 +148,14 @@ begin
   Result.struct_size := SizeOf(Result);
   Result.flags := IfThen(Sampler.LinearFilter, GX_TEXTURE_LINEAR_FILTER) or
     IfThen(Sampler.NormalizedCoordinates, GX_TEXTURE_NORMALIZED_COORDINATES) or
-    IfThen(Sampler.NormalizedRead, GX_TEXTURE_NORMALIZED_READ);
+    IfThen(Sampler.NormalizedRead, GX_TEXTURE_NORMALIZED_READ) or
+    IfThen(Sampler.BlendLevels, GX_TEXTURE_BLEND_LEVELS);
   for I := 0 to High(Sampler.AddressModes) do
     Result.address_modes[I] := Ord(Sampler.AddressModes[I]);
   Move(Sampler.BorderColor, Result.border_color, SizeOf(Result.border_color));
+  Result.level_bias := Sampler.LevelBias;
+  Result.min_level := Sampler.MinLevel;
+  Result.max_level := Sampler.MaxLevel;
 end;
 
 function TextureOfArray(const Texels: IGxObject; const Sampler: TGxSampler): IGxTexture;

@@ -87,13 +87,19 @@ type
   TGxNumber = (None, Bool, Char, Int8, UInt8, Int16, UInt16, Int32, UInt32, Int64, UInt64, Float16,
     BFloat16, Float32, Float64);
 
+  // What a device sets aside for each thread's recursion, for malloc and new, and for printf.
+  TGxLimit = (Stack, Heap, Printf);
+
   // Start from Default(TGxSampler).
   TGxSampler = record
     LinearFilter: Boolean; // Integer texels need NormalizedRead for it.
-    NormalizedCoordinates: Boolean; // Wrap and Mirror need it.
+    NormalizedCoordinates: Boolean; // Mipmaps need it, and Wrap and Mirror clamp without it.
     NormalizedRead: Boolean; // 8 and 16-bit integers read as floats up to 1.
     AddressModes: array[0..2] of TGxAddressMode;
     BorderColor: array[0..3] of Single;
+    BlendLevels: Boolean; // Blends a mipmap's two nearest levels.
+    LevelBias, MinLevel: Single;
+    MaxLevel: Single; // 0 means the last.
   end;
 
   // Error is nil if all went well. It is freed when the handler returns.

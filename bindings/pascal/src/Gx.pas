@@ -62,6 +62,7 @@ type
   TGxLayoutKind = Gx.Types.TGxLayoutKind;
   TGxNumber = Gx.Types.TGxNumber;
   TGxSampler = Gx.Types.TGxSampler;
+  TGxLimit = Gx.Types.TGxLimit;
   TGxDoneEvent = Gx.Types.TGxDoneEvent;
   TGxWarningEvent = Gx.Types.TGxWarningEvent;
 
@@ -195,16 +196,30 @@ type
   end;
 
   // A CUDA array. T is an 8, 16 or 32-bit integer, a TGxHalf or a Single, or 2 or 4 of one of them.
+  // Layers and a cube's faces are its slices. The region and surfaces reach level 0 of a mipmap.
   TGxTexelArray<T> = record
   private
+    FContext: IGxContext;
     FTexels: IGxOwner;
     FRegion: TGxRegion<T>;
   public
     // Leave Height out for 1D, and Depth for 2D.
     class function Allocate(const Gpu: IGxContext; Width: Int64; Height: Int64 = 0;
       Depth: Int64 = 0): TGxTexelArray<T>; static;
+    // For tex2DLod and its like, by default with every level that fits. Fill each Level.
+    class function AllocateMipmapped(const Gpu: IGxContext; Width: Int64; Height: Int64 = 0;
+      Depth: Int64 = 0; LevelCount: Integer = MaxInt): TGxTexelArray<T>; static;
+    // For tex2DLayered, or with a Height of 0, tex1DLayered.
+    class function AllocateLayered(const Gpu: IGxContext; Width, Height, Layers: Int64;
+      LevelCount: Integer = 1): TGxTexelArray<T>; static;
+    // For texCubemap, or with layers, texCubemapLayered. The faces are +x, -x, +y, -y, +z and -z.
+    class function AllocateCube(const Gpu: IGxContext; Side: Int64; Layers: Integer = 0;
+      LevelCount: Integer = 1): TGxTexelArray<T>; static;
     // Takes a texture from OpenGL, until Release.
     class function Map(const Resource: IGxGLResource): TGxTexelArray<T>; static;
+    function Levels: Integer;
+    // One level of a mipmap, counted from 0, which keeps its memory alive.
+    function Level(Index: Integer): TGxTexelArray<T>;
     function CreateTexture(const Sampler: TGxSampler): IGxTexture;
     function CreateSurface: IGxSurface;
     // Its textures and surfaces stay valid, unless it was mapped.

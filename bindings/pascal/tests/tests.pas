@@ -6,7 +6,7 @@ program Tests;
 uses
   {$IFDEF UNIX}cthreads,{$ENDIF}
   Classes, fpcunit, testregistry, Support, ArgumentTests, NestingTests, MemoryTests, ModuleTests,
-  StreamTests, TextureTests, ThreadTests, ProcessTests;
+  StreamTests, TextureTests, LimitTests, ThreadTests, ProcessTests;
 
 procedure Report(const Verdict: string; Entries: TFPList);
 var

@@ -27,6 +27,8 @@ type
     procedure AVolumeHoldsVectors;
     procedure BuffersMakeTextures;
     procedure ASurfaceIsWritten;
+    procedure LayersHaveLevels;
+    procedure ACubeIsReadByDirection;
     procedure OpenGLWithoutItsContextNamesTheCause;
   end;
 
@@ -65,6 +67,39 @@ begin
   Kernels['sample1'].Run(One, [Texture, 0.75, Inside]);
   Kernels['sample1'].Run(One, [Texture, 1.25, Outside]);
   Same([1.0, 0.0], [Inside[0], Outside[0]]);
+end;
+
+procedure TTextureTest.LayersHaveLevels;
+var
+  Texels: TGxTexelArray<Single>;
+  Sampler: TGxSampler;
+  Value: TArray<Single>;
+begin
+  Texels := TGxTexelArray<Single>.AllocateLayered(Gpu, 2, 1, 2, 9);
+  AssertEquals(2, Texels.Levels);
+  Texels.Region.CopyFrom([0, 0, 0, 0]);
+  Texels.Level(1).Region.CopyFrom([4, 8]);
+  Sampler := Default(TGxSampler);
+  Sampler.NormalizedCoordinates := True;
+  Sampler.BlendLevels := True;
+  Sampler.LevelBias := 0.5;
+  Value := [0];
+  Kernels['sample_layer'].Run(One, [Texels.CreateTexture(Sampler), 0.5, 0.5, 1, 0.25, Value]);
+  Same([6.0], Value);
+  AssertEquals(4, TGxTexelArray<Single>.AllocateMipmapped(Gpu, 8, 2).Levels);
+end;
+
+procedure TTextureTest.ACubeIsReadByDirection;
+var
+  Texels: TGxTexelArray<Single>;
+  Value: TArray<Single>;
+begin
+  Texels := TGxTexelArray<Single>.AllocateCube(Gpu, 1);
+  Texels.Region.CopyFrom([10, 11, 12, 13, 14, 15]);
+  Value := [0];
+  Kernels['sample_cube'].Run(One, [Texels.CreateTexture(Default(TGxSampler)), 0, -1, 0, 0, Value]);
+  Same([13.0], Value);
+  AssertEquals(12, TGxTexelArray<Single>.AllocateCube(Gpu, 1, 2).Region.Size.Z);
 end;
 
 procedure TTextureTest.AVolumeHoldsVectors;

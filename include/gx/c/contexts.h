@@ -1,5 +1,9 @@
 /* Devices and contexts. Part of gx/gx.h, which is the header to include. */
 
+#define GX_LIMIT_STACK 0  /**< Each thread's stack, for recursion and alloca. */
+#define GX_LIMIT_HEAP 1   /**< All that malloc and new can give in kernels. */
+#define GX_LIMIT_PRINTF 2 /**< What holds printf's lines until the host next waits. */
+
 /** Its strings live as long as the process. */
 typedef struct gx_device_info {
     uint32_t struct_size;
@@ -39,6 +43,11 @@ GX_API(1) gx_status gx_synchronize(gx_context context);
 GX_API(1) gx_status gx_context_get_info(gx_context context, gx_device_info* out);
 /** Reads any CUdevice_attribute. */
 GX_API(1) gx_status gx_context_get_attribute(gx_context context, int32_t attribute, int32_t* out);
+/** Reads a GX_LIMIT_ value's size. The limits are the device's: its contexts share them. */
+GX_API(2) gx_status gx_context_get_limit(gx_context context, uint32_t limit, uint64_t* out);
+/** Sets one, which the device may round. It may wait for running kernels. A GPU fixes the heap and
+ *  the printf buffer when a kernel first uses them, and a change is then GX_ERROR_STATE. */
+GX_API(2) gx_status gx_context_set_limit(gx_context context, uint32_t limit, uint64_t bytes);
 /** Finishes queued releases first. */
 GX_API(1) gx_status gx_context_get_memory(gx_context context, gx_memory_info* out);
 /** Turns checks of addresses, limits and element types on or off. GX_CHECKS=0 starts them off. */

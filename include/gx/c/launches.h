@@ -25,6 +25,10 @@ typedef struct gx_launch_config {
     uint64_t threads[3]; /**< With GX_LAUNCH_COVER: at least so many. An x of 0 launches nothing. */
     uint32_t flags;      /**< GX_LAUNCH_ values. */
     uint32_t reserved;
+    /** The blocks of a cluster, for a kernel with no __cluster_dims__. An x of 0 means no clusters.
+     *  A covering grid is rounded up to whole clusters, and any other must be made of them. */
+    uint32_t cluster[3];
+    uint32_t padding; /**< Ignored. */
 } gx_launch_config;
 
 /** An argument, or a part of one. Under GX_TYPE_UNKNOWN, `count` is in bytes. Fields match by name,

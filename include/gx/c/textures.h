@@ -1,13 +1,17 @@
 /* Textures and surfaces. Part of gx/gx.h, which is the header to include. */
 
 #define GX_ADDRESS_CLAMP 0
-#define GX_ADDRESS_WRAP 1   /**< Needs normalised coordinates. */
+#define GX_ADDRESS_WRAP 1   /**< As in CUDA, it clamps unless coordinates are normalised. */
 #define GX_ADDRESS_MIRROR 2 /**< Likewise. */
 #define GX_ADDRESS_BORDER 3
 
 #define GX_TEXTURE_LINEAR_FILTER 1 /**< Integer texels need GX_TEXTURE_NORMALIZED_READ for it. */
 #define GX_TEXTURE_NORMALIZED_COORDINATES 2
 #define GX_TEXTURE_NORMALIZED_READ 4 /**< 8 and 16-bit integers read as floats up to 1. */
+#define GX_TEXTURE_BLEND_LEVELS 8    /**< Blends a mipmap's two nearest levels, as floats. */
+
+#define GX_ARRAY_LAYERED 1 /**< `depth` counts layers, each of which is 1D or 2D. */
+#define GX_ARRAY_CUBE 2    /**< `depth` counts square faces: 6, or 6 for each layer. */
 
 /** The texels of an array, or of the memory under a texture. */
 typedef struct gx_texel_shape {
@@ -17,7 +21,9 @@ typedef struct gx_texel_shape {
     uint32_t reserved;
     uint64_t width;
     uint64_t height; /**< 0 for 1D. */
-    uint64_t depth;  /**< 0 for 1D and 2D. */
+    uint64_t depth;  /**< 0 for 1D and 2D. Layers and faces are a copy's slices. */
+    uint32_t flags;  /**< GX_ARRAY_ values. */
+    uint32_t levels; /**< Over 1 for a mipmap. More than the size allows gives all that it does. */
 } gx_texel_shape;
 
 typedef struct gx_sampler {
@@ -25,12 +31,22 @@ typedef struct gx_sampler {
     uint32_t flags;            /**< GX_TEXTURE_ values. */
     uint32_t address_modes[3]; /**< GX_ADDRESS_ values. */
     float border_color[4];
+    float level_bias; /**< Added to each fetch's level of detail. */
+    float min_level;
+    float max_level; /**< 0 means the last. */
 } gx_sampler;
 
-/** Makes a CUDA array, which gx_copy_region fills and reads. */
+/** Makes a CUDA array, which gx_copy_region fills and reads. A cube's faces are in the order +x,
+ * -x, +y, -y, +z, -z. Copies and surfaces reach level 0 of a mipmap, and textures all its levels.
+ */
 GX_API(1) gx_status gx_array_create(gx_context context, const gx_texel_shape* shape, gx_array* out);
 GX_API(1) gx_status gx_array_get_shape(gx_array array, gx_texel_shape* out);
+/** Gives one level of a mipmap, counted from 0, as an array that keeps the whole alive. Each level
+ * is half the size of the one before, rounded down, with the same layers and faces. */
+GX_API(2) gx_status gx_array_get_level(gx_array array, uint32_t level, gx_array* out);
 GX_API(1) gx_status gx_array_release(gx_array array);
+/** A mipmap needs normalised coordinates. A cube is read by direction, whatever the sampler says.
+ */
 GX_API(1) gx_status gx_texture_create(gx_array array, const gx_sampler* sampler, gx_texture* out);
 /** Makes a texture over device memory, which it keeps alive: 1D for tex1Dfetch, or 2D with rows
  *  `pitch` bytes apart. */

@@ -5,6 +5,13 @@
 
 namespace gx {
 
+/// What a device sets aside for its kernels.
+enum class Limit : std::uint32_t {
+    stack = GX_LIMIT_STACK,          ///< For each thread's recursion and alloca.
+    heap = GX_LIMIT_HEAP,            ///< For malloc and new.
+    printf_buffer = GX_LIMIT_PRINTF, ///< For the lines printed until the host next waits.
+};
+
 /// A device, opened. Everything else is made from it, and may outlive it.
 class Context {
 public:
@@ -24,6 +31,16 @@ public:
     gx_memory_info memory() const { return ask<gx_memory_info>(gx_context_get_memory); }
     std::int32_t attribute(std::int32_t which) const {
         return ask<std::int32_t>(gx_context_get_attribute, which);
+    }
+
+    /// In bytes. A device's contexts share its limits.
+    std::uint64_t limit(Limit which) const {
+        return ask<std::uint64_t>(gx_context_get_limit, static_cast<std::uint32_t>(which));
+    }
+
+    /// Set the heap and the printf buffer before the first kernel that uses them.
+    void set_limit(Limit which, std::uint64_t bytes) const {
+        check(gx_context_set_limit(handle(), static_cast<std::uint32_t>(which), bytes));
     }
 
     /// Waits for all of the context's streams.
@@ -127,8 +144,30 @@ public:
     template <class Texel>
     Array<Texel> create_array(std::uint64_t width, std::uint64_t height = 0,
                               std::uint64_t depth = 0) const {
-        const gx_texel_shape shape = detail::texel_shape<Texel>(width, height, depth);
-        return {shared_, ask<gx_array>(gx_array_create, &shape)};
+        return array_of<Texel>({width, height, depth}, 0, 1);
+    }
+
+    /// For tex1DLod, tex2DGrad and their like. Fill each level().
+    template <class Texel>
+    Array<Texel> create_mipmapped_array(std::uint64_t width, std::uint64_t height = 0,
+                                        std::uint64_t depth = 0,
+                                        std::uint32_t levels = all_levels) const {
+        return array_of<Texel>({width, height, depth}, 0, levels);
+    }
+
+    /// For tex2DLayered, or with a height of 0, tex1DLayered.
+    template <class Texel>
+    Array<Texel> create_layered_array(std::uint64_t width, std::uint64_t height,
+                                      std::uint64_t layers, std::uint32_t levels = 1) const {
+        return array_of<Texel>({width, height, layers}, GX_ARRAY_LAYERED, levels);
+    }
+
+    /// For texCubemap, or with layers, texCubemapLayered. The faces are +x, -x, +y, -y, +z and -z.
+    template <class Texel>
+    Array<Texel> create_cube_array(std::uint64_t side, std::uint32_t layers = 0,
+                                   std::uint32_t levels = 1) const {
+        return array_of<Texel>({side, side, std::uint64_t{6} * std::max(layers, 1U)},
+                               GX_ARRAY_CUBE | (layers != 0 ? GX_ARRAY_LAYERED : 0), levels);
     }
 
     /// For tex1Dfetch.
@@ -213,6 +252,14 @@ private:
     template <class Function, class... Arguments>
     Module module_from(Function function, Arguments... arguments) const {
         return {shared_, ask<gx_module>(function, arguments...)};
+    }
+
+    template <class Texel>
+    Array<Texel> array_of(Extent size, std::uint32_t flags, std::uint32_t levels) const {
+        gx_texel_shape shape = detail::texel_shape<Texel>(size.width, size.height, size.depth);
+        shape.flags = flags;
+        shape.levels = levels;
+        return {shared_, ask<gx_array>(gx_array_create, &shape)};
     }
 
     Texture texture_over(gx_device_ptr address, std::uint64_t pitch, const gx_texel_shape& shape,

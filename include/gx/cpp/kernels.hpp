@@ -39,6 +39,13 @@ public:
         return grid;
     }
 
+    /// Groups the blocks, for a kernel with no __cluster_dims__. A covering grid is rounded up.
+    [[nodiscard]] Grid with_cluster(Dim3 blocks) const noexcept {
+        Grid grid = *this;
+        write(grid.config_.cluster, blocks);
+        return grid;
+    }
+
     [[nodiscard]] Grid with_shared_bytes(std::uint32_t bytes) const noexcept {
         Grid grid = *this;
         grid.config_.shared_bytes = bytes;
@@ -73,7 +80,7 @@ private:
         return grid;
     }
 
-    gx_launch_config config_ = {sizeof(gx_launch_config), {}, {}, 0, nullptr, {}, 0, 0};
+    gx_launch_config config_ = {sizeof(gx_launch_config), {}, {}, 0, nullptr, {}, 0, 0, {}, 0};
 };
 
 /// Host data that stays on the device between launches. Pass it in the data's place.

@@ -11,6 +11,9 @@ enum class AddressMode : std::uint32_t {
     border = GX_ADDRESS_BORDER,
 };
 
+/// For an array that has every level that its size allows.
+inline constexpr std::uint32_t all_levels = UINT32_MAX;
+
 /// How a texture is read.
 struct Sampler {
     bool linear_filter = false;
@@ -18,16 +21,24 @@ struct Sampler {
     bool normalized_read = false; ///< 8 and 16-bit integers read as floats up to 1.
     std::array<AddressMode, 3> address_modes{};
     std::array<float, 4> border_color{};
+    bool blend_levels = false; ///< Blends a mipmap's two nearest levels.
+    float level_bias = 0;
+    float min_level = 0;
+    float max_level = 0; ///< 0 means the last.
 
     gx_sampler raw() const noexcept {
         gx_sampler sampler{};
         sampler.struct_size = sizeof sampler;
         sampler.flags = (linear_filter ? GX_TEXTURE_LINEAR_FILTER : 0) |
                         (normalized_coordinates ? GX_TEXTURE_NORMALIZED_COORDINATES : 0) |
-                        (normalized_read ? GX_TEXTURE_NORMALIZED_READ : 0);
+                        (normalized_read ? GX_TEXTURE_NORMALIZED_READ : 0) |
+                        (blend_levels ? GX_TEXTURE_BLEND_LEVELS : 0);
         std::ranges::transform(address_modes, sampler.address_modes,
                                [](AddressMode mode) { return static_cast<std::uint32_t>(mode); });
         std::ranges::copy(border_color, sampler.border_color);
+        sampler.level_bias = level_bias;
+        sampler.min_level = min_level;
+        sampler.max_level = max_level;
         return sampler;
     }
 };
@@ -57,7 +68,7 @@ namespace detail {
 /// A texel is a number, or 2 or 4 of them in a std::array or a vector such as float4.
 template <class Texel>
 gx_texel_shape texel_shape(std::uint64_t width, std::uint64_t height, std::uint64_t depth) {
-    gx_texel_shape shape = {sizeof shape, GX_TYPE_UNKNOWN, 0, 0, width, height, depth};
+    gx_texel_shape shape = {sizeof shape, GX_TYPE_UNKNOWN, 0, 0, width, height, depth, 0, 0};
     if constexpr (Vector<Texel>) {
         shape.type = type_of<decltype(Texel::x)>();
         shape.channels = count_components<Texel>();
@@ -70,7 +81,8 @@ gx_texel_shape texel_shape(std::uint64_t width, std::uint64_t height, std::uint6
 
 } // namespace detail
 
-/// A CUDA array: texels in the layout that suits the texture units.
+/// A CUDA array: texels in the layout that suits the texture units. Layers and a cube's faces
+/// are its slices. Copies and surfaces reach level 0 of a mipmap, and textures all its levels.
 template <class Texel>
 class Array : public Owner<gx_array>, public detail::Rows<Array<Texel>, Texel> {
 public:
@@ -91,6 +103,13 @@ public:
     Extent extent() const noexcept {
         return {shape_.width, std::max<std::uint64_t>(shape_.height, 1),
                 std::max<std::uint64_t>(shape_.depth, 1)};
+    }
+
+    std::uint32_t levels() const noexcept { return shape_.levels; }
+
+    /// One level of a mipmap, which keeps the whole alive.
+    Array level(std::uint32_t index) const {
+        return {context_, detail::ask<gx_array>(gx_array_get_level, handle(), index)};
     }
 
     Place<Texel> place() const noexcept {

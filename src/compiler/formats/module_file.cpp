@@ -13,6 +13,9 @@ namespace {
 constexpr std::uint32_t module_file_version = 1;
 constexpr std::uint32_t flag_relocatable = 1;
 constexpr std::uint32_t flag_device_runtime = 2;
+constexpr std::uint8_t use_of_stack = 1;
+constexpr std::uint8_t use_of_heap = 2;
+constexpr std::uint8_t use_of_printf = 4;
 
 void write_section(ByteWriter& writer, std::string_view tag, std::string_view content) {
     writer.bytes += tag;
@@ -35,6 +38,25 @@ void decode_information(reflect::ByteReader reader, CompiledCode& program) {
     program.needs_device_runtime = (flags & flag_device_runtime) != 0;
     program.name = to_valid_utf8(reader.take(reader.u32()));
     program.log = to_valid_utf8(reader.take(reader.u32()));
+}
+
+std::string encode_limit_use(const std::vector<reflect::Signature>& kernels) {
+    ByteWriter writer;
+    for (const reflect::Signature& kernel : kernels) {
+        const reflect::LimitUse use = kernel.limit_use;
+        writer.u8((use.grows_stack ? use_of_stack : 0) | (use.allocates ? use_of_heap : 0) |
+                  (use.prints_in_each_thread ? use_of_printf : 0));
+    }
+    return std::move(writer.bytes);
+}
+
+void decode_limit_use(reflect::ByteReader reader, std::vector<reflect::Signature>& kernels) {
+    for (reflect::Signature& kernel : kernels) {
+        const std::uint8_t flags = reader.u8();
+        kernel.limit_use = {.grows_stack = (flags & use_of_stack) != 0,
+                            .allocates = (flags & use_of_heap) != 0,
+                            .prints_in_each_thread = (flags & use_of_printf) != 0};
+    }
 }
 
 std::string encode_image(const Image& image) {
@@ -106,6 +128,10 @@ std::string write_module_file(const CompiledCode& program) {
     ByteWriter sections;
     write_section(sections, "INFO", encode_information(program));
     write_section(sections, "SIGS", encode_signatures(program.signatures));
+    if (const std::string uses = encode_limit_use(program.signatures.kernels);
+        uses.find_first_not_of('\0') != uses.npos) {
+        write_section(sections, "USES", uses);
+    }
     for (const Image& image : program.images) {
         write_section(sections, "CODE", encode_image(image));
     }
@@ -121,6 +147,8 @@ CompiledCode read_module_file(std::string_view bytes) {
             decode_information(reflect::ByteReader(content), program);
         } else if (tag == "SIGS") {
             program.signatures = decode_signatures(content);
+        } else if (tag == "USES") {
+            decode_limit_use(reflect::ByteReader(content), program.signatures.kernels);
         } else if (tag == "CODE") {
             decode_image(reflect::ByteReader(content), program);
         }

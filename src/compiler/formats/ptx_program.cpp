@@ -4,6 +4,7 @@
 #include "compiler/formats/cubin.hpp"
 #include "ptx/parse.hpp"
 #include "reflect/from_ptx.hpp"
+#include "reflect/limit_use.hpp"
 
 #include <algorithm>
 #include <array>
@@ -49,6 +50,7 @@ CompiledCode program_from_ptx(std::string text) {
     const std::unordered_set<std::string_view> undefined = undefined_symbols(module);
     CompiledCode program;
     program.signatures = reflect::signatures_from_ptx(module);
+    reflect::find_limit_use(text, program.signatures.kernels);
     program.is_relocatable = !undefined.empty();
     program.needs_device_runtime = std::ranges::any_of(undefined, is_device_runtime_symbol);
     program.images.push_back(

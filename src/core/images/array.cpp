@@ -2,6 +2,8 @@
 
 #include "transfer/packing/numbers.hpp"
 
+#include <bit>
+
 namespace gx::core {
 namespace {
 
@@ -20,6 +22,59 @@ constexpr std::array texel_formats = {
     TexelFormat{GX_TYPE_FLOAT16, CU_AD_FORMAT_HALF},
     TexelFormat{GX_TYPE_FLOAT32, CU_AD_FORMAT_FLOAT},
 };
+
+constexpr std::uint64_t cube_faces = 6;
+
+/// Layers and faces stay as they are from level to level.
+bool is_volume(const gx_texel_shape& shape) {
+    return shape.depth != 0 && shape.flags == 0;
+}
+
+/// Why no device has an array of this shape, or null.
+const char* flaw_of(const gx_texel_shape& shape) {
+    const bool is_layered = (shape.flags & GX_ARRAY_LAYERED) != 0;
+    if ((shape.flags & ~(GX_ARRAY_LAYERED | GX_ARRAY_CUBE)) != 0) {
+        return "its flags are not all GX_ARRAY_ values";
+    }
+    if (shape.width == 0 || (shape.height == 0 && is_volume(shape))) {
+        return "only trailing dimensions may be 0";
+    }
+    // The driver would quietly keep only the low 32 bits.
+    if (std::max({shape.width, shape.height, shape.depth}) > INT32_MAX) {
+        return "that is larger than any device allows";
+    }
+    if (is_layered && shape.depth == 0) {
+        return "a layered array needs at least one layer";
+    }
+    const bool has_whole_cubes =
+        is_layered ? shape.depth % cube_faces == 0 : shape.depth == cube_faces;
+    if ((shape.flags & GX_ARRAY_CUBE) != 0 && (shape.width != shape.height || !has_whole_cubes)) {
+        return "a cube's faces are square, and its depth is 6, or 6 for each layer";
+    }
+    return nullptr;
+}
+
+std::uint32_t count_levels(const gx_texel_shape& shape) {
+    const std::uint64_t longest =
+        std::max({shape.width, shape.height, is_volume(shape) ? shape.depth : 0});
+    return std::clamp(shape.levels, 1U, static_cast<std::uint32_t>(std::bit_width(longest)));
+}
+
+gx_texel_shape shape_of_level(gx_texel_shape shape, std::uint32_t level) {
+    const auto halved = [&](std::uint64_t size) {
+        return size == 0 ? 0 : std::max<std::uint64_t>(size >> level, 1);
+    };
+    shape.width = halved(shape.width);
+    shape.height = halved(shape.height);
+    shape.depth = is_volume(shape) ? halved(shape.depth) : shape.depth;
+    shape.levels = 1;
+    return shape;
+}
+
+unsigned driver_flags(const gx_texel_shape& shape) {
+    return ((shape.flags & GX_ARRAY_LAYERED) != 0 ? CUDA_ARRAY3D_LAYERED : 0U) |
+           ((shape.flags & GX_ARRAY_CUBE) != 0 ? CUDA_ARRAY3D_CUBEMAP : 0U);
+}
 
 } // namespace
 
@@ -43,30 +98,65 @@ Array::Array(std::shared_ptr<Context> context, const gx_texel_shape& shape)
     : context_(std::move(context)), shape_(shape) {
     const std::string action =
         concat("create an array of ", shape.width, " x ", shape.height, " x ", shape.depth);
-    if (shape.width == 0 || (shape.height == 0 && shape.depth != 0)) {
-        fail(Status::argument, "Could not ", action, ": only trailing dimensions may be 0.");
+    if (const char* flaw = flaw_of(shape)) {
+        fail(Status::argument, "Could not ", action, ": ", flaw, ".");
     }
-    // The driver would quietly keep only the low 32 bits.
-    if (std::max({shape.width, shape.height, shape.depth}) > INT32_MAX) {
-        fail(Status::argument, "Could not ", action, ": that is larger than any device allows.");
-    }
-    CUDA_ARRAY3D_DESCRIPTOR descriptor{shape.width,    shape.height,
-                                       shape.depth,    texel_format(shape),
-                                       shape.channels, CUDA_ARRAY3D_SURFACE_LDST};
+    shape_.levels = count_levels(shape);
+    CUDA_ARRAY3D_DESCRIPTOR descriptor{
+        shape.width,         shape.height,   shape.depth,
+        texel_format(shape), shape.channels, driver_flags(shape) | CUDA_ARRAY3D_SURFACE_LDST};
     const driver::Current current(context_->driver());
-    CUresult result = context_->api().Array3DCreate(&native_, &descriptor);
+    CUresult result = allocate(descriptor);
     if (result == CUDA_ERROR_INVALID_VALUE) {
         // An array that is too large for a surface may still serve a texture.
-        descriptor.Flags = 0;
-        result = context_->api().Array3DCreate(&native_, &descriptor);
+        descriptor.Flags = driver_flags(shape);
+        result = allocate(descriptor);
     } else if (result == CUDA_ERROR_OUT_OF_MEMORY) {
         context_->allocator()->release_unused();
-        result = context_->api().Array3DCreate(&native_, &descriptor);
+        result = allocate(descriptor);
     }
     if (result != CUDA_SUCCESS) {
         context_->driver().raise(result, action, " It may be larger than the device allows.");
     }
-    owned_ = {context_->driver(), native_};
+    native_ = mipmap_ ? find_level(0) : owned_.get();
+}
+
+Array::Array(std::shared_ptr<const Array> whole, std::uint32_t level)
+    : context_(whole->context_), shape_(shape_of_level(whole->shape_, level)),
+      native_(whole->find_level(level)), whole_(std::move(whole)) {}
+
+std::shared_ptr<Array> Array::level_of(std::shared_ptr<Array> whole, std::uint32_t level) {
+    if (level >= whole->shape_.levels) {
+        fail(Status::argument, "The array has no level ", level, ": its last is ",
+             whole->shape_.levels - 1, ".");
+    }
+    return whole->mipmap_ ? std::make_shared<Array>(std::move(whole), level) : whole;
+}
+
+CUresult Array::allocate(const CUDA_ARRAY3D_DESCRIPTOR& descriptor) {
+    if (shape_.levels > 1) {
+        CUmipmappedArray mipmap = nullptr;
+        const CUresult result =
+            context_->api().MipmappedArrayCreate(&mipmap, &descriptor, shape_.levels);
+        if (result == CUDA_SUCCESS) {
+            mipmap_ = {context_->driver(), mipmap};
+        }
+        return result;
+    }
+    CUarray array = nullptr;
+    const CUresult result = context_->api().Array3DCreate(&array, &descriptor);
+    if (result == CUDA_SUCCESS) {
+        owned_ = {context_->driver(), array};
+    }
+    return result;
+}
+
+CUarray Array::find_level(std::uint32_t level) const {
+    const driver::Current current(context_->driver());
+    CUarray array = nullptr;
+    context_->driver().check(context_->api().MipmappedArrayGetLevel(&array, mipmap(), level),
+                             "find level ", level, " of an array");
+    return array;
 }
 
 Array::Array(std::shared_ptr<Context> context, CUarray mapped, std::shared_ptr<const Lease> lease)
@@ -84,11 +174,12 @@ Array::Array(std::shared_ptr<Context> context, CUarray mapped, std::shared_ptr<c
               .channels = descriptor.NumChannels,
               .width = descriptor.Width,
               .height = descriptor.Height,
-              .depth = descriptor.Depth};
+              .depth = descriptor.Depth,
+              .levels = 1};
 }
 
 Array::~Array() {
-    if (owned_) {
+    if (owned_ || mipmap_) {
         context_->device().queues().finish();
     }
 }

@@ -35,7 +35,8 @@ public:
     ~Texture() override { context_->device().queues().finish(); }
 
 private:
-    void create(const CUDA_RESOURCE_DESC& source, gx_type type, const gx_sampler& sampler);
+    void create(const CUDA_RESOURCE_DESC& source, const gx_texel_shape& shape,
+                const gx_sampler& sampler);
 
     driver::Owned<CUtexObject, &driver::Api::TexObjectDestroy> owned_;
 };

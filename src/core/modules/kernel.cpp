@@ -1,5 +1,9 @@
 #include "core/modules/kernel.hpp"
 
+#include "core/modules/limits.hpp"
+
+#include <bit>
+
 namespace gx::core {
 
 Kernel::Kernel(std::shared_ptr<Module> module, const std::string& name)
@@ -16,6 +20,14 @@ Kernel::Kernel(std::shared_ptr<Module> module, const std::string& name)
              .max_dynamic_shared_bytes = all_shared - std::min(static_shared, all_shared),
              .signature = catalog_->view_of(*signature_)};
     allowed_shared_bytes_ = attribute(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES);
+    has_clusters_ = context_.driver().attribute(CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH) != 0;
+    if (has_clusters_) {
+        cluster_ = {attribute(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH),
+                    attribute(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT),
+                    attribute(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH)};
+    }
+    may_lose_lines_ = signature_->limit_use.prints_in_each_thread;
+    suspect_limits(context_, *signature_);
 
     for (std::uint32_t index = 0; index < signature_->parameters.size(); ++index) {
         transfer::for_each_pointer(*signature_->parameters[index].type, 0,
@@ -64,7 +76,8 @@ std::uint32_t Kernel::default_block(std::uint32_t shared_bytes) {
     constexpr int most_threads = 256;
     std::uint64_t last = last_default_block_.load(std::memory_order_relaxed);
     if (last == 0 || last >> 32 != shared_bytes) {
-        last = std::uint64_t{shared_bytes} << 32 | suggest_block(shared_bytes, most_threads);
+        last = std::uint64_t{shared_bytes} << 32 |
+               std::bit_floor(suggest_block(shared_bytes, most_threads));
         last_default_block_ = last;
     }
     return static_cast<std::uint32_t>(last);
@@ -82,6 +95,30 @@ std::uint32_t Kernel::occupancy(std::uint32_t threads, std::uint32_t shared_byte
                                 &blocks, native_, static_cast<int>(threads), shared_bytes),
                             "work out the occupancy of '", signature_->name, "'");
     return static_cast<std::uint32_t>(blocks);
+}
+
+void Kernel::allow_clusters(std::uint64_t blocks) {
+    constexpr std::uint64_t most_portable_blocks = 8;
+    if (!has_clusters_) {
+        fail(Status::unsupported, reflect::to_string(*signature_), ": ", context_.driver().id(),
+             " has no clusters, which need compute capability 9.0 or later.");
+    }
+    if (blocks > most_portable_blocks && !allows_large_clusters_) {
+        const driver::Current current(context_.driver());
+        context_.driver().check(
+            context_.api().FuncSetAttribute(native_,
+                                            CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1),
+            "allow '", signature_->name, "' clusters of ", blocks, " blocks");
+        allows_large_clusters_ = true;
+    }
+}
+
+void Kernel::count_lines(const std::array<std::uint32_t, 3>& grid, std::uint64_t block_size) {
+    // The threads of the last block may be past the end of the work.
+    const double blocks = static_cast<double>(grid[0]) * grid[1] * grid[2];
+    if (warn_of_lost_lines(context_, *signature_, (blocks - 1) * static_cast<double>(block_size))) {
+        may_lose_lines_ = false;
+    }
 }
 
 void Kernel::raise_shared_limit(std::uint32_t bytes) {

@@ -25,7 +25,7 @@ public:
     /// With `most_threads` 0, any size that the kernel allows.
     std::uint32_t suggest_block(std::uint32_t shared_bytes, int most_threads = 0);
 
-    /// The block size of a launch that leaves it to gx.
+    /// The block size of a launch that leaves it to gx: a power of two.
     std::uint32_t default_block(std::uint32_t shared_bytes);
 
     std::uint32_t occupancy(std::uint32_t threads, std::uint32_t shared_bytes);
@@ -37,10 +37,24 @@ public:
         }
     }
 
+    /// Its __cluster_dims__, or zeros.
+    const std::array<std::uint32_t, 3>& cluster() const noexcept { return cluster_; }
+
+    /// Checks that the device has clusters, and makes the opt-in that large ones need.
+    void allow_clusters(std::uint64_t blocks);
+
+    /// Warns, once, if lines that the threads print will be lost.
+    void check_printing(const std::array<std::uint32_t, 3>& grid, std::uint64_t block_size) {
+        if (may_lose_lines_.load(std::memory_order_relaxed)) [[unlikely]] {
+            count_lines(grid, block_size);
+        }
+    }
+
 private:
     void find(const std::string& name);
     std::uint32_t attribute(CUfunction_attribute which) const;
     void raise_shared_limit(std::uint32_t bytes);
+    void count_lines(const std::array<std::uint32_t, 3>& grid, std::uint64_t block_size);
 
     std::shared_ptr<Module> module_;
     Context& context_;
@@ -49,6 +63,10 @@ private:
     CUfunction native_ = nullptr;
     gx_kernel_info info_{};
     std::vector<Pointer> pointers_;
+    std::array<std::uint32_t, 3> cluster_{};
+    bool has_clusters_ = false;
+    std::atomic<bool> allows_large_clusters_ = false;
+    std::atomic<bool> may_lose_lines_ = false;
     std::atomic<std::uint32_t> allowed_shared_bytes_ = 0;
     std::atomic<std::uint64_t> last_default_block_ = 0; ///< Shared bytes << 32 | threads.
 };

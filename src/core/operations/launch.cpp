@@ -51,16 +51,8 @@ void Launch::submit(void** parameters, ArgumentChecker& checker) {
     if (geometry_.is_empty()) {
         return;
     }
-    const driver::Api& api = target_.context.api();
-    const auto& [grid, block, shared_bytes, is_cooperative, is_checked] = geometry_;
     const Submission submission(target_.queue);
-    const CUresult result =
-        is_cooperative
-            ? api.LaunchCooperativeKernel(kernel_->native(), grid[0], grid[1], grid[2], block[0],
-                                          block[1], block[2], shared_bytes, submission.stream(),
-                                          parameters)
-            : api.LaunchKernel(kernel_->native(), grid[0], grid[1], grid[2], block[0], block[1],
-                               block[2], shared_bytes, submission.stream(), parameters, nullptr);
+    const CUresult result = geometry_.launch(*kernel_, submission.stream(), parameters);
     if (result != CUDA_SUCCESS) [[unlikely]] {
         raise(result);
     }

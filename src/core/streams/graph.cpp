@@ -65,6 +65,13 @@ void Graph::add_launch(std::shared_ptr<Kernel> kernel, const Geometry& geometry,
             return context_->api().GraphAddKernelNode(node, native_.get(), after, count, &launch);
         });
     });
+    if (geometry.states_cluster()) {
+        const driver::Current current(context_->driver());
+        const CUlaunchAttribute cluster = geometry.cluster_attribute();
+        context_->driver().check(context_->api().GraphKernelNodeSetAttribute(
+                                     launches_.back().node, cluster.id, &cluster.value),
+                                 "record a launch's clusters");
+    }
 }
 
 void Graph::add_copy(const CUDA_MEMCPY3D& copy, KeepAlive keep_alive) {

@@ -82,6 +82,10 @@ u64 allocate_on_heap(BuiltinCall& call, u64 size, u64 alignment) {
     if (!std::has_single_bit(alignment) || alignment > limits::heap_bytes) {
         return 0;
     }
+    KernelLimits& limits = call.block().grid().context().kernel_limits();
+    if (!limits.admit_to_heap(size, heap_in_use(call.device()))) {
+        return 0;
+    }
     try {
         return allocate({MemoryKind::heap, call.device(), std::max<u64>(size, 1),
                          std::max<u64>(alignment, 16)})

@@ -34,6 +34,10 @@ u64 get_parameter_buffer(BuiltinCall& call) {
         fail_with(call, invalid_device_function);
         return 0;
     }
+    if (!child.kernel->obstacle.empty()) {
+        call.fault(CUDA_ERROR_ILLEGAL_INSTRUCTION, "launched a kernel that cannot run",
+                   child.kernel->obstacle);
+    }
     const std::shared_ptr<Allocation> buffer =
         allocate({MemoryKind::device, call.device(), child.kernel->parameter_bytes});
     call.block().grid().hold(std::move(child), buffer);

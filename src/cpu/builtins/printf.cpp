@@ -1,5 +1,6 @@
 #include "base/arithmetic.hpp"
 #include "cpu/builtins/call.hpp"
+#include "cpu/machine/grid.hpp"
 
 #include <algorithm>
 #include <cstdio>
@@ -141,6 +142,7 @@ u64 print_formatted(BuiltinCall& call) {
     const std::string text = formatter.run();
     std::fwrite(text.data(), 1, text.size(), stdout);
     std::fflush(stdout);
+    call.block().grid().count_line();
     return formatter.arguments_used();
 }
 

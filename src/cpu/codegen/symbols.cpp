@@ -26,9 +26,11 @@ Symbol Unit::define(const ptx::Variable& variable) {
         return {Symbol::Kind::shared, program.shared_variables.size() - 1, &variable};
     }
     const bool is_constant = variable.space == ptx::Space::constant;
-    if ((!is_constant && variable.space != ptx::Space::global) ||
-        variable.type >= ptx::Type::texref) {
-        ptx::fail_at(variable.line, "the CPU device does not support the state space or type of ",
+    if (variable.type >= ptx::Type::texref) {
+        return {Symbol::Kind::unsupported, 0, &variable};
+    }
+    if (!is_constant && variable.space != ptx::Space::global) {
+        ptx::fail_at(variable.line, "the CPU device does not support the state space of ",
                      ptx::excerpt(variable.name), ".");
     }
     if (is_constant) {
@@ -70,6 +72,10 @@ void Unit::initialise(const Symbol& symbol) {
 
 void fail_undefined(const Unit& unit, std::string_view name, u32 line) {
     const auto has_name = [&](const auto& declared) { return declared.name == name; };
+    const bool is_of_toolkit = name.starts_with("cuda") || name.starts_with("__cuda");
+    if (is_of_toolkit && std::ranges::any_of(unit.syntax.functions, has_name)) {
+        throw Unsupported(line, concat("the CPU device does not supply ", ptx::excerpt(name), "."));
+    }
     if (std::ranges::any_of(unit.syntax.functions, has_name) ||
         std::ranges::any_of(unit.syntax.variables, has_name)) {
         ptx::fail_at(line, "undefined reference to ", ptx::excerpt(name),

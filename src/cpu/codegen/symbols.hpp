@@ -1,11 +1,19 @@
 #pragma once
 
+#include "base/error.hpp"
 #include "cpu/program/executable.hpp"
 #include "ptx/syntax.hpp"
 
 #include <unordered_map>
 
 namespace gx::cpu {
+
+/// Code that a GPU may run and the CPU device cannot. It stops only the kernels that reach it.
+class Unsupported : public Failure {
+public:
+    Unsupported(u32 line, const std::string& reason)
+        : Failure(Status::compile, concat("PTX line ", line, ": ", reason)) {}
+};
 
 /// What a name stands for.
 struct Symbol {
@@ -19,6 +27,7 @@ struct Symbol {
         label,     ///< `value` is its number.
         targets,   ///< `targets` is the list.
         prototype,
+        unsupported, ///< A variable of a kind that the CPU device lacks.
     };
 
     Kind kind{};

@@ -22,7 +22,7 @@ void Decoder::end() const {
         unsupported();
     }
     if (operands_used_ < operand_count()) {
-        invalid("has too many operands");
+        unsupported("has more operands than the CPU device supports");
     }
 }
 
@@ -110,6 +110,10 @@ Symbol Decoder::symbol(std::string_view name) const {
     if (!found) {
         fail_undefined(unit_, name, instruction_->line);
     }
+    if (found->kind == Symbol::Kind::unsupported) {
+        unsupported(
+            concat("uses ", ptx::excerpt(name), ", a kind of reference that the CPU device lacks"));
+    }
     return *found;
 }
 
@@ -124,7 +128,10 @@ Slot Decoder::register_named(const Operand& name, const Symbol& declared) {
                       ? width
                       : std::string_view("xyzwrgba").find(name.component) % 4;
     }
-    if (element >= width || declared.variable->type == Type::b128) {
+    if (declared.variable->type == Type::b128) {
+        unsupported("uses a 128-bit register, which the CPU device lacks");
+    }
+    if (element >= width) {
         invalid(concat("cannot use the register ", ptx::excerpt(name.name), " in this way"));
     }
     return scopes_.register_of(declared, static_cast<u32>(element));
@@ -246,18 +253,21 @@ std::string Decoder::spelling() const {
     return ptx::excerpt(text);
 }
 
-void Decoder::unsupported() const {
-    invalid("is not an instruction that the CPU device supports");
+void Decoder::unsupported(const std::string& reason) const {
+    throw Unsupported(instruction_->line, blame(reason));
 }
 
 void Decoder::invalid(const std::string& reason) const {
+    ptx::fail_at(instruction_->line, blame(reason));
+}
+
+std::string Decoder::blame(const std::string& reason) const {
     std::string source;
     if (const std::optional<u32> line = function_.origins.back().source_line) {
         const SourceLine& place = function_.source_lines[*line];
         source = concat(", from ", unit_.program.files[place.file], ':', place.line);
     }
-    ptx::fail_at(instruction_->line, spelling(), " ", reason, " (in ", ptx::excerpt(function_.name),
-                 source, ").");
+    return concat(spelling(), " ", reason, " (in ", ptx::excerpt(function_.name), source, ").");
 }
 
 } // namespace gx::cpu

@@ -83,7 +83,10 @@ public:
     Slot stack_address(u64 offset);
     Symbol symbol(std::string_view name) const;
 
-    [[noreturn]] void unsupported() const;
+    /// The first stops only the kernels that reach the instruction, and the second the whole
+    /// module.
+    [[noreturn]] void unsupported(
+        const std::string& reason = "is not an instruction that the CPU device supports") const;
     [[noreturn]] void invalid(const std::string& reason) const;
 
     Unit& unit() { return unit_; }
@@ -94,6 +97,7 @@ public:
 
 private:
     std::string spelling() const;
+    std::string blame(const std::string& reason) const;
     Slot value_of(const Operand& source, bool prefers_wide);
     Slot address_of(const Symbol& target, bool prefers_wide);
     Slot register_named(const Operand& name, const Symbol& declared);

@@ -5,6 +5,32 @@
 namespace gx::cpu {
 namespace {
 
+/// PTX's opcodes that no family has. Any other is a mistake in the text.
+constexpr std::string_view lacking_opcodes[] = {"applypriority",
+                                                "clusterlaunchcontrol",
+                                                "cp",
+                                                "createpolicy",
+                                                "discard",
+                                                "elect",
+                                                "getctarank",
+                                                "griddepcontrol",
+                                                "istypep",
+                                                "ldmatrix",
+                                                "mapa",
+                                                "mbarrier",
+                                                "mma",
+                                                "movmatrix",
+                                                "multimem",
+
+                                                "redux",
+                                                "setmaxnreg",
+                                                "stmatrix",
+                                                "sured",
+                                                "tcgen05",
+                                                "tensormap",
+                                                "wgmma",
+                                                "wmma"};
+
 bool decode_from(std::initializer_list<Family> families, Decoder& d) {
     for (const Family family : families) {
         const auto found = std::ranges::find(family, d.opcode(), &Opcode::name);
@@ -34,7 +60,10 @@ void decode_instruction(Decoder& d) {
                       collective_family(), atomic_family(), carry_family(), texture_family(),
                       surface_family(), video_family()},
                      d)) {
-        d.unsupported();
+        if (std::ranges::find(lacking_opcodes, d.opcode()) != std::end(lacking_opcodes)) {
+            d.unsupported();
+        }
+        d.invalid("is not an instruction that the CPU device knows of");
     }
 }
 

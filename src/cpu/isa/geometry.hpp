@@ -7,38 +7,18 @@
 
 namespace gx::cpu {
 
-struct Geometry {
-    u32 dimensions = 1;
-    bool layered = false;
-
-    u32 coordinates() const { return dimensions + (layered ? 1 : 0); }
-};
-
 struct ImageOperand {
     Geometry geometry;
     Slot handle;
     std::array<Slot, 3> coordinates; ///< x, y, and z or the layer; 0 where there is none.
+    Slot cube_layer;                 ///< For a cube, whose coordinates are a direction.
 };
 
-inline ImageOperand read_image_operand(Decoder& d, const Operand& operand, Type coordinate_type) {
-    static constexpr Geometry geometries[] = {{1}, {2}, {3}, {1, true}, {2, true}};
-    const Geometry geometry = geometries[d.expect({"1d", "2d", "3d", "a1d", "a2d"})];
-    if (operand.kind != Operand::Kind::address || operand.parts.size() != 2) {
-        d.invalid("needs a texture or surface object and its coordinates");
-    }
-    const u32 given = geometry.coordinates();
-    const std::vector<Operand> parts = d.elements(operand.parts[1], given == 3 ? 4 : given);
-    ImageOperand result{geometry, d.read(operand.parts[0], Type::u64)};
-    result.coordinates.fill(d.constant(0));
-    for (u32 axis = 0; axis < geometry.dimensions; ++axis) {
-        result.coordinates[axis] =
-            d.read(parts[axis + (geometry.layered ? 1 : 0)], coordinate_type);
-    }
-    if (geometry.layered) {
-        result.coordinates[2] = d.read(parts[0], Type::u32);
-    }
-    return result;
-}
+ImageOperand read_image_operand(Decoder& d, const Operand& operand, Type coordinate_type);
+
+/// Throws the lane's Fault unless an access of that geometry can reach the image. A GPU would give
+/// zeros or other texels, and say nothing. `noun` is "texture" or "surface".
+void check_geometry(const Image& image, Geometry access, const char* noun, u32 lane);
 
 /// Calls `visit` with each object that the active lanes name, and the lanes that name it.
 template <class Object, class Visit>

@@ -81,7 +81,7 @@ CUaddress_mode address_mode_of(const Texture& texture, Lookup lookup, u32 axis) 
 void locate_on_axis(const Texture& texture, Lookup lookup, u32 axis, bool between,
                     const u32* coordinates, Axis& result) {
     const auto size = static_cast<s32>(texture.image.size[axis]);
-    if (axis >= lookup.dimensions) {
+    if (axis >= lookup.geometry.dimensions) {
         for (u32 lane = 0; lane < warp_size; ++lane) {
             result.index[0][lane] =
                 std::min(static_cast<s32>(coordinates[lane] & 0xFFFF), size - 1);
@@ -263,7 +263,7 @@ void read_texels(const Texture& texture, Lookup lookup, const Axes& axes, Texels
                                  texels[index]);
         }
     } else if (texture.filters && !lookup.by_index) {
-        filter<Channel>(texture, lookup.dimensions, axes, texels);
+        filter<Channel>(texture, lookup.geometry.dimensions, axes, texels);
     } else {
         const Corner corner(image, axes, 0);
         for (u32 channel = 0; channel < image.channels; ++channel) {
@@ -298,9 +298,9 @@ void sample(const Texture& texture, Lookup lookup, const std::array<const u32*, 
             Texels& texels) {
     // The hardware takes a row for an image one texel high, and samples it at y = 0. That shows
     // only where the border lies above it.
-    if (lookup.dimensions == 1 && !lookup.layered &&
+    if (lookup.geometry.dimensions == 1 && !lookup.geometry.layered &&
         texture.address_modes[1] == CU_TR_ADDRESS_MODE_BORDER) {
-        lookup.dimensions = 2;
+        lookup.geometry.dimensions = 2;
     }
     sampler::Axes axes;
     accelerated<sampler::locate>()(texture, lookup, coordinates, axes);

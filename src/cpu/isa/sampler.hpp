@@ -6,16 +6,16 @@ namespace gx::cpu {
 
 /// What an instruction asks of a texture.
 struct Lookup {
-    u8 dimensions = 1;
-    bool layered = false;
-    bool by_index = false;    ///< Whether the coordinates are integers.
-    s8 gathered_channel = -1; ///< For tld4, which returns this channel of four texels.
+    Geometry geometry;
+    bool by_index = false;       ///< Whether the coordinates are integers.
+    s8 gathered_channel = -1;    ///< For tld4, which returns this channel of four texels.
+    std::array<u8, 3> padding{}; ///< Makes it the size of an op's immediate.
 };
 
 /// Four channels for each lane.
 using Texels = std::array<std::array<u32, warp_size>, 4>;
 
-/// Samples at each lane's x, y, and z or layer. Any bits are safe as coordinates.
+/// Samples one level at each lane's x, y, and z or layer. Any bits are safe as coordinates.
 /// Channels that the texture lacks are left alone.
 void sample(const Texture& texture, Lookup lookup, const std::array<const u32*, 3>& coordinates,
             Texels& texels);

@@ -41,16 +41,27 @@ std::byte* place_in(const Image& image, std::array<s64, 3> at, u32 size, Boundar
     return image.place.row(static_cast<u64>(at[1]), static_cast<u64>(at[2])) + at[0];
 }
 
-/// The immediate is the boundary mode, and the count the size of the access.
+struct Search {
+    Geometry geometry;
+    Boundary boundary;
+};
+
+/// The immediate is the Search, and the count the size of the access.
 void find_places(Warp& warp, const Op& op) {
+    const auto search = std::bit_cast<Search>(static_cast<u32>(op.immediate));
     for_each_object<Surface>(warp, op, [&](const Surface& surface, Mask users) {
+        // A cube's faces are accessed as layers.
+        const bool reaches_face =
+            surface.image.geometry.cube && search.geometry == Geometry{2, true};
+        if (!reaches_face) {
+            check_geometry(surface.image, search.geometry, "surface", *Lanes(users));
+        }
         for (const u32 lane : Lanes(users)) {
             const auto at = [&](u32 axis) {
                 return static_cast<s32>(warp.lanes<u32>(op.in[1 + axis])[lane]);
             };
-            warp.lanes<u64>(op.out[0])[lane] =
-                reinterpret_cast<u64>(place_in(surface.image, {at(0), at(1), at(2)}, op.count,
-                                               static_cast<Boundary>(op.immediate), lane));
+            warp.lanes<u64>(op.out[0])[lane] = reinterpret_cast<u64>(
+                place_in(surface.image, {at(0), at(1), at(2)}, op.count, search.boundary, lane));
         }
     });
 }
@@ -79,11 +90,16 @@ void decode_access(Decoder& d) {
     d.accept({"ca", "cg", "cs", "cv", "wb", "wt"});
     const u32 count = d.take_vector_width();
     const Type type = d.take_type({Type::b8, Type::b16, Type::b32, Type::b64});
-    const auto [geometry, handle, at] = read_image_operand(d, d.operand(stores ? 0 : 1), Type::s32);
+    const auto [geometry, handle, at, cube_layer] =
+        read_image_operand(d, d.operand(stores ? 0 : 1), Type::s32);
+    if (geometry.cube) {
+        d.unsupported();
+    }
     const std::vector<Operand> data = d.elements(d.operand(stores ? 1 : 0), count);
 
     Op& search = d.emit(find_places, {handle, at[0], at[1], at[2]});
-    search.immediate = d.accept({"trap", "clamp", "zero"}).value_or(0);
+    const auto boundary = static_cast<Boundary>(d.accept({"trap", "clamp", "zero"}).value_or(0));
+    search.immediate = std::bit_cast<u32>(Search{geometry, boundary});
     search.count = static_cast<u8>(count * ptx::size_of(type));
     std::array<Slot, 5> inputs{search.out[0] = d.temporary(true)};
     for (u32 index = 0; index < count && stores; ++index) {

@@ -96,16 +96,24 @@ std::optional<u64> deepest_stack(const Executable& program, const Function& kern
     return taken.size() == reached.size() ? std::optional(deepest) : std::nullopt;
 }
 
-Needs needs_of(const Executable& program, const Function& kernel) {
-    const std::set<u32> reached = reachable_from(program, kernel);
+std::string first_obstacle(const Executable& program, const std::set<u32>& reached) {
+    for (const u32 index : reached) {
+        if (!program.functions[index].obstacle.empty()) {
+            return program.functions[index].obstacle;
+        }
+    }
+    return "";
+}
+
+Needs needs_of(const Executable& program, const Function& kernel, const std::set<u32>& reached) {
     std::set<u32> shared;
-    u64 stack = limits::dynamic_stack_bytes;
+    u64 stack = 0;
     for (const u32 index : reached) {
         const Function& function = program.functions[index];
         shared.insert(function.shared_variables.begin(), function.shared_variables.end());
         stack += align_up(function.stack_bytes, function.stack_alignment);
     }
-    stack = deepest_stack(program, kernel, reached).value_or(stack);
+    const std::optional<u64> deepest = deepest_stack(program, kernel, reached);
     u64 shared_bytes = 0;
     for (const u32 index : shared) {
         const SharedVariable& variable = program.shared_variables[index];
@@ -118,7 +126,8 @@ Needs needs_of(const Executable& program, const Function& kernel) {
     }
     return {{shared.begin(), shared.end()},
             static_cast<u32>(shared_bytes),
-            static_cast<u32>(std::min<u64>(stack, limits::local_bytes))};
+            static_cast<u32>(std::min<u64>(deepest.value_or(stack), limits::local_bytes)),
+            !deepest};
 }
 
 class Loader {
@@ -147,11 +156,17 @@ public:
             unit->initialise(symbol);
         }
         for (const auto& [unit, syntax, function] : bodies_) {
-            translate(*unit, *syntax, *function);
+            try {
+                translate(*unit, *syntax, *function);
+            } catch (const Unsupported& unsupported) {
+                function->obstacle = unsupported.what();
+            }
         }
         for (Function& function : program_.functions) {
             if (function.is_kernel) {
-                function.needs = needs_of(program_, function);
+                const std::set<u32> reached = reachable_from(program_, function);
+                function.needs = needs_of(program_, function, reached);
+                function.obstacle = first_obstacle(program_, reached);
             }
         }
         program_.constants.seal();
@@ -218,6 +233,7 @@ private:
         function.index = static_cast<u32>(program_.functions.size() - 1);
         function.is_kernel = syntax.is_entry;
         function.required_threads = syntax.required_threads;
+        function.cluster = syntax.cluster.value_or(Extent{});
         if (const auto most = syntax.max_threads ? syntax.max_threads : syntax.required_threads) {
             function.max_threads =
                 static_cast<u32>(std::clamp<u64>(volume_of(*most), 1, function.max_threads));

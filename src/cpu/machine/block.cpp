@@ -9,9 +9,19 @@
 #include <cstring>
 
 namespace gx::cpu {
+namespace {
+
+u32 stack_bytes_for(const Needs& needs, const KernelLimits& given) {
+    const u64 bytes = needs.stack_bytes + (needs.grows_stack ? given.stack_bytes() : 0);
+    return static_cast<u32>(std::min<u64>(bytes, limits::local_bytes));
+}
+
+} // namespace
 
 Block::Block(Grid& grid)
-    : grid_(grid), launch_(grid.launch()), memory_(launch_, grid.context()),
+    : grid_(grid), launch_(grid.launch()),
+      stack_bytes_(stack_bytes_for(launch_.kernel->needs, grid.context().kernel_limits())),
+      call_depth_(grid.context().kernel_limits().call_depth()), memory_(launch_, grid.context()),
       registers_(
           shared_address_slot(static_cast<u32>(program().shared_variables.size()), false).offset) {
     for (u32 axis = 0; axis < position_.size(); ++axis) {

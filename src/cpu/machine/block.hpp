@@ -32,7 +32,8 @@ public:
     std::byte* registers() const { return registers_.data(); }
     std::byte* parameter_values() const { return parameter_values_.data(); }
     std::byte* stacks() const { return stacks_.data(); }
-    u32 stack_bytes() const { return launch_.kernel->needs.stack_bytes; }
+    u32 stack_bytes() const { return stack_bytes_; }
+    u32 call_depth() const { return call_depth_; }
     u32 stack_pitch() const;
 
     Frame& take_frame(u32 register_bytes);
@@ -62,6 +63,8 @@ private:
 
     Grid& grid_;
     const Launch& launch_;
+    const u32 stack_bytes_;
+    const u32 call_depth_;
     BlockMemory memory_;
     Storage registers_;
     Storage parameter_values_;

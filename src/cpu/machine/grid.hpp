@@ -32,6 +32,7 @@ public:
     u64 workspace() const { return workspace_ ? workspace_->address : 0; }
 
     void queue(ChildWork work, bool at_tail);
+    void count_line() { context_.kernel_limits().note_lines(++printed_lines_); }
 
     /// Keeps a child launch while its parent thread writes the parameters at `buffer`.
     void hold(Launch child, std::shared_ptr<Allocation> buffer);
@@ -61,6 +62,7 @@ private:
     const u32 id_ = ++latest_id_;
     std::shared_ptr<Allocation> workspace_;
     std::atomic<bool> has_failed_ = false;
+    std::atomic<u64> printed_lines_ = 0;
     alignas(64) std::atomic<u64> next_block_ = 0;
 
     std::mutex mutex_;

@@ -40,10 +40,25 @@ u32 resident_blocks(const Launch& launch) {
                                                                launch.dynamic_shared_bytes);
 }
 
+void check_clusters(const Extent& grid, const Extent& cluster) {
+    for (std::size_t axis = 0; axis < grid.size(); ++axis) {
+        if (cluster[axis] == 0 || grid[axis] % cluster[axis] != 0) {
+            refuse(CUDA_ERROR_INVALID_CLUSTER_SIZE, "The grid ", to_text(grid),
+                   " is not made of whole clusters of ", to_text(cluster), ".");
+        }
+    }
+}
+
 void check_launch(const Launch& launch, u32 most_dynamic_shared_bytes) {
     const Function& kernel = *launch.kernel;
+    if (!kernel.obstacle.empty()) {
+        refuse(CUDA_ERROR_NOT_SUPPORTED, kernel.obstacle);
+    }
     check_extent("grid", launch.grid, limits::grid);
     check_extent("block", launch.block, limits::block);
+    if (kernel.cluster[0] != 0) {
+        check_clusters(launch.grid, kernel.cluster);
+    }
     if (volume_of(launch.block) > kernel.max_threads) {
         refuse(CUDA_ERROR_INVALID_VALUE, "The block ", to_text(launch.block), " has more than the ",
                kernel.max_threads, " threads that the kernel allows.");

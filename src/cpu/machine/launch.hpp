@@ -33,6 +33,10 @@ u32 blocks_per_multiprocessor(const Function& kernel, u64 threads, u64 dynamic_s
 /// How many of its blocks can be under way at once.
 u32 resident_blocks(const Launch& launch);
 
+/// Throws unless the grid is whole clusters. They are otherwise of no effect, since the
+/// instructions that could tell are those of later devices.
+void check_clusters(const Extent& grid, const Extent& cluster);
+
 /// Throws if the device cannot run a grid of this shape.
 void check_launch(const Launch& launch, u32 most_dynamic_shared_bytes);
 

@@ -12,6 +12,9 @@
 namespace gx::cpu {
 namespace {
 
+constexpr const char* stack_advice =
+    "If it needs that much, raise the context's stack limit (GX_LIMIT_STACK).";
+
 /// How many times a warp may go round a loop, or call, before others have a turn.
 constexpr int full_fuel = 1 << 16;
 
@@ -216,11 +219,11 @@ void Warp::repeat_without(const Op& op, Mask done) {
 
 void Warp::call(const Op& op, const Function& callee, Mask callers) {
     const u64 top = align_up(frame_->stack_top, callee.stack_alignment) + callee.stack_bytes;
-    if (frame_->depth == limits::call_depth || top > block_.stack_bytes()) {
+    if (frame_->depth == block_.call_depth() || top > block_.stack_bytes()) {
         throw Fault{CUDA_ERROR_HARDWARE_STACK_ERROR, *Lanes(callers), "had a stack overflow",
                     concat("It was ", frame_->depth, " calls deep. A thread may go ",
-                           limits::call_depth, " deep, with ", ByteSize{block_.stack_bytes()},
-                           " of local memory.")};
+                           block_.call_depth(), " deep, with ", ByteSize{block_.stack_bytes()},
+                           " of local memory. ", stack_advice)};
     }
     repeat_without(op, callers);
     enter(callee, frame_, &op, callers);
@@ -245,7 +248,7 @@ void Warp::set_stack_top(u64 top) {
     if (top > block_.stack_bytes() || top < frame_->stack_base + frame_->function->stack_bytes) {
         throw Fault{CUDA_ERROR_HARDWARE_STACK_ERROR, first_lane(), "had a stack overflow",
                     concat("It asked for a stack of ", ByteSize{top}, ", and has ",
-                           ByteSize{block_.stack_bytes()}, ".")};
+                           ByteSize{block_.stack_bytes()}, ". ", stack_advice)};
     }
     frame_->stack_top = static_cast<u32>(top);
 }

@@ -58,6 +58,7 @@ struct Needs {
     std::vector<u32> shared_variables;
     u32 shared_bytes = 0;
     u32 stack_bytes = 0;
+    bool grows_stack = false; ///< Whether the stack limit is to be added to `stack_bytes`.
 };
 
 struct Function {
@@ -70,6 +71,10 @@ struct Function {
     u32 parameter_bytes = 0;
     std::optional<Extent> required_threads;
     u32 max_threads = limits::threads_per_block;
+    Extent cluster{}; ///< Zeros unless its code states one.
+
+    /// Why it cannot run, if it cannot. A kernel has that of any function that it may call.
+    std::string obstacle;
 
     std::vector<Op> code;
     std::vector<CallSite> calls;

@@ -67,6 +67,7 @@ std::optional<int> device_attribute(int attribute) {
         GX_ATTRIBUTE(CONCURRENT_MANAGED_ACCESS, 1),
         GX_ATTRIBUTE(MEMORY_POOLS_SUPPORTED, 1),
         GX_ATTRIBUTE(COOPERATIVE_LAUNCH, 1),
+        GX_ATTRIBUTE(CLUSTER_LAUNCH, 1),
     };
 #undef GX_ATTRIBUTE
     for (const auto& [known, value] : values) {

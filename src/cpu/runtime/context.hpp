@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cpu/runtime/error.hpp"
+#include "cpu/runtime/kernel_limits.hpp"
 
 #include <atomic>
 #include <memory>
@@ -18,6 +19,7 @@ public:
     explicit Context(int device) : device_(device) {}
 
     int device() const { return device_; }
+    KernelLimits& kernel_limits() { return kernel_limits_; }
 
     /// The first fault stays for the context's life.
     void record_fault(const Error& fault) noexcept;
@@ -44,6 +46,7 @@ public:
 
 private:
     const int device_;
+    KernelLimits kernel_limits_;
     std::atomic<bool> faulted_ = false;
     std::atomic<bool> reaches_peer_ = false;
     std::mutex mutex_;

@@ -21,6 +21,7 @@ constexpr u64 volume_of(const Extent& extent) {
 }
 
 constexpr u32 warp_size = 32;
+constexpr u32 cube_faces = 6;
 
 /// Those of compute capability 7.5, and the CPU device's own.
 namespace limits {

@@ -107,7 +107,7 @@ std::shared_ptr<Allocation> nearest_allocation(u64 address) {
 }
 
 void check_room(const Allocation& allocation, u64 used) {
-    const u64 total = allocation.kind == MemoryKind::heap ? limits::heap_bytes : total_memory();
+    const u64 total = total_memory();
     if (allocation.size > total - used) {
         refuse(CUDA_ERROR_OUT_OF_MEMORY, ByteSize{allocation.size}, " were asked for, and ",
                ByteSize{total - used}, " are free.");
@@ -215,6 +215,12 @@ u64 free_memory(int device) {
     AddressSpace& space = immortal<AddressSpace>();
     const std::lock_guard lock(space.mutex);
     return total_memory() - space.used[device];
+}
+
+u64 heap_in_use(int device) {
+    AddressSpace& space = immortal<AddressSpace>();
+    const std::lock_guard lock(space.mutex);
+    return space.heap_used[device];
 }
 
 std::string describe_position(u64 address, u64 start, u64 size, const std::string& what) {

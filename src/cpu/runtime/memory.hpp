@@ -77,6 +77,7 @@ u64 count_of_frees();
 
 u64 total_memory();
 u64 free_memory(int device);
+u64 heap_in_use(int device);
 
 /// "4 bytes past the end of <what>", for an address that is in or near `what`.
 std::string describe_position(u64 address, u64 start, u64 size, const std::string& what);

@@ -137,6 +137,16 @@ CUresult enable_peer_access(CUcontext peer, unsigned flags) {
     return context->enable_peer_access() ? CUDA_SUCCESS : CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED;
 }
 
+void get_limit(std::size_t* bytes, CUlimit limit) {
+    given(bytes) = healthy_context()->kernel_limits().get(limit);
+}
+
+void set_limit(CUlimit limit, std::size_t bytes) {
+    const std::shared_ptr<Context> context = healthy_context();
+    context->wait();
+    context->kernel_limits().set(limit, bytes);
+}
+
 } // namespace contexts
 } // namespace
 
@@ -192,6 +202,8 @@ void add_context_entries(driver::Api& api) {
     api.CtxPushCurrent = entry<push>;
     api.CtxPopCurrent = entry<pop>;
     api.CtxEnablePeerAccess = entry<enable_peer_access>;
+    api.CtxGetLimit = entry<get_limit>;
+    api.CtxSetLimit = entry<set_limit>;
 }
 
 } // namespace gx::cpu

@@ -53,6 +53,13 @@ void add_launch(CUgraphNode* out, CUgraph graph, const CUgraphNode* dependencies
              make_launch(given(request), healthy_context()->device()));
 }
 
+/// See check_clusters.
+void set_launch_attribute(CUgraphNode /*node*/, CUkernelNodeAttrID attribute,
+                          const CUkernelNodeAttrValue* /*value*/) {
+    require(attribute == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
+            "The CPU device lacks that launch attribute.");
+}
+
 void add_copy(CUgraphNode* out, CUgraph graph, const CUgraphNode* dependencies, std::size_t count,
               const CUDA_MEMCPY3D* request, CUcontext context) {
     context_of(context);
@@ -122,6 +129,7 @@ void add_graph_entries(driver::Api& api) {
     api.GraphCreate = entry<create>;
     api.GraphDestroy = entry<destroy<Graph, CUgraph>>;
     api.GraphAddKernelNode = entry<add_launch>;
+    api.GraphKernelNodeSetAttribute = entry<set_launch_attribute>;
     api.GraphAddMemcpyNode = entry<add_copy>;
     api.GraphAddMemsetNode = entry<add_fill>;
     api.GraphInstantiateWithFlags = entry<instantiate>;

@@ -3,6 +3,7 @@
 #include "cpu/table/entry.hpp"
 
 #include <algorithm>
+#include <span>
 
 namespace gx::cpu {
 namespace {
@@ -40,25 +41,37 @@ Image make_image(CUarray_format format, unsigned channels, const Box& size, cons
     return image;
 }
 
+Geometry geometry_of(const CUDA_ARRAY3D_DESCRIPTOR& shape) {
+    if ((shape.Flags & ~(CUDA_ARRAY3D_LAYERED | CUDA_ARRAY3D_CUBEMAP | CUDA_ARRAY3D_SURFACE_LDST |
+                         CUDA_ARRAY3D_TEXTURE_GATHER)) != 0) {
+        refuse(CUDA_ERROR_NOT_SUPPORTED, "The CPU device has no depth or sparse arrays.");
+    }
+    const bool is_layered = (shape.Flags & CUDA_ARRAY3D_LAYERED) != 0;
+    const bool is_cube = (shape.Flags & CUDA_ARRAY3D_CUBEMAP) != 0;
+    const bool is_volume = shape.Depth != 0 && !is_layered && !is_cube;
+    require(is_layered ? shape.Depth != 0 : !is_volume || shape.Height != 0,
+            "The array has a depth but no height, or layers but no depth.");
+    const bool has_whole_cubes =
+        is_layered ? shape.Depth % cube_faces == 0 : shape.Depth == cube_faces;
+    require(!is_cube || (shape.Width == shape.Height && has_whole_cubes),
+            "A cube has six square faces.");
+    return {static_cast<u8>(is_volume ? 3 : shape.Height != 0 ? 2 : 1), is_layered, is_cube};
+}
+
 void create_array(CUarray* out, const CUDA_ARRAY3D_DESCRIPTOR* request) {
     const int device = healthy_context()->device();
     const CUDA_ARRAY3D_DESCRIPTOR& shape = given(request);
-    if ((shape.Flags &
-         ~(CUDA_ARRAY3D_LAYERED | CUDA_ARRAY3D_SURFACE_LDST | CUDA_ARRAY3D_TEXTURE_GATHER)) != 0) {
-        refuse(CUDA_ERROR_NOT_SUPPORTED, "The CPU device has no cubemap, depth or sparse arrays.");
-    }
-    const bool is_layered = (shape.Flags & CUDA_ARRAY3D_LAYERED) != 0;
-    const bool is_volume = shape.Depth != 0 && !is_layered;
-    require(is_layered ? shape.Depth != 0 : !is_volume || shape.Height != 0,
-            "The array has a depth but no height, or layers but no depth.");
+    const Geometry geometry = geometry_of(shape);
     const Extent largest =
-        is_volume ? Extent{limits::texture_3d, limits::texture_3d, limits::texture_3d}
-                  : Extent{limits::texture_width, limits::texture_height, limits::texture_layers};
+        geometry.dimensions == 3
+            ? Extent{limits::texture_3d, limits::texture_3d, limits::texture_3d}
+            : Extent{limits::texture_width, limits::texture_height, limits::texture_layers};
     const auto array = std::make_shared<Array>();
     array->descriptor = shape;
     array->image = make_image(
         shape.Format, shape.NumChannels,
         {shape.Width, std::max<u64>(shape.Height, 1), std::max<u64>(shape.Depth, 1)}, largest);
+    array->image.geometry = geometry;
     Placement& place = array->image.place;
     place.allocation =
         allocate({MemoryKind::array, device, place.slice_pitch * array->image.size[2]});
@@ -66,13 +79,36 @@ void create_array(CUarray* out, const CUDA_ARRAY3D_DESCRIPTOR* request) {
     publish(out, device, array);
 }
 
+void create_mipmap(CUmipmappedArray* out, const CUDA_ARRAY3D_DESCRIPTOR* request, unsigned levels) {
+    const int device = healthy_context()->device();
+    CUDA_ARRAY3D_DESCRIPTOR shape = given(request);
+    const std::array sides = {&shape.Width, &shape.Height, &shape.Depth};
+    const auto mipmap = std::make_shared<MipmappedArray>();
+    for (bool can_halve = true; can_halve && mipmap->levels.size() < std::max(levels, 1U);) {
+        create_array(&mipmap->levels.emplace_back(), &shape);
+        can_halve = false;
+        for (std::size_t* side : std::span(sides).first(geometry_of(shape).dimensions)) {
+            can_halve = can_halve || *side > 1;
+            *side = std::max<std::size_t>(*side / 2, 1);
+        }
+    }
+    publish(out, device, mipmap);
+}
+
+void get_level(CUarray* out, CUmipmappedArray handle, unsigned level) {
+    const std::shared_ptr<MipmappedArray> mipmap = object_of<MipmappedArray>(handle);
+    require(level < mipmap->levels.size(), "There is no such level.");
+    given(out) = mipmap->levels[level];
+}
+
 void describe_array(CUDA_ARRAY3D_DESCRIPTOR* out, CUarray handle) {
     given(out) = object_of<Array>(handle)->descriptor;
 }
 
-void destroy_array(CUarray handle) {
+template <class Object, class Handle>
+void destroy_array(Handle handle) {
     current_context()->wait();
-    destroy<Array>(handle);
+    destroy<Object>(handle);
 }
 
 Image over_memory(Image image, CUdeviceptr address) {
@@ -86,6 +122,10 @@ Image image_of(const CUDA_RESOURCE_DESC& resource) {
     if (resource.resType == CU_RESOURCE_TYPE_ARRAY) {
         return object_of<Array>(resource.res.array.hArray)->image;
     }
+    if (resource.resType == CU_RESOURCE_TYPE_MIPMAPPED_ARRAY) {
+        const auto mipmap = object_of<MipmappedArray>(resource.res.mipmap.hMipmappedArray);
+        return object_of<Array>(mipmap->levels.front())->image;
+    }
     if (resource.resType == CU_RESOURCE_TYPE_LINEAR) {
         const auto& linear = resource.res.linear;
         const u64 texel_size =
@@ -95,14 +135,14 @@ Image image_of(const CUDA_RESOURCE_DESC& resource) {
                                       {limits::texture_linear_width, 1, 1}),
                            linear.devPtr);
     }
-    require(resource.resType == CU_RESOURCE_TYPE_PITCH2D,
-            "The CPU device has no mipmapped arrays.");
+    require(resource.resType == CU_RESOURCE_TYPE_PITCH2D, "The resource's type is invalid.");
     const auto& pitched = resource.res.pitch2D;
     require(pitched.pitchInBytes % limits::texture_pitch_alignment == 0 &&
                 pitched.pitchInBytes <= limits::texture_pitch,
             "The pitch is too large, or not a multiple of 32 bytes.");
     Image image = make_image(pitched.format, pitched.numChannels, {pitched.width, pitched.height},
                              {limits::texture_width, limits::texture_height, 1});
+    image.geometry.dimensions = 2;
     image.place.row_pitch = pitched.pitchInBytes;
     require(pitched.pitchInBytes / image.texel_size() * pitched.height <= limits::texels,
             "An image on the CPU device has at most 2^32 texels, with its padding.");
@@ -126,6 +166,21 @@ u32 as_stored(const Texture& texture, float colour) {
     return static_cast<u32>(std::lrint(bounded * static_cast<float>(highest)));
 }
 
+void add_levels(Texture& texture, const MipmappedArray& mipmap, const CUDA_TEXTURE_DESC& sampling) {
+    texture.normalised_coordinates = true;
+    std::vector<Texture> levels;
+    for (CUarray level : mipmap.levels) {
+        levels.emplace_back(texture).image = object_of<Array>(level)->image;
+    }
+    const auto within = [last = static_cast<float>(levels.size() - 1)](float level) {
+        return level > 0 ? std::min(level, last) : 0;
+    };
+    texture.levels = std::move(levels);
+    texture.level_choice = {sampling.mipmapLevelBias, within(sampling.minMipmapLevelClamp),
+                            within(sampling.maxMipmapLevelClamp),
+                            sampling.mipmapFilterMode == CU_TR_FILTER_MODE_LINEAR};
+}
+
 void create_texture(CUtexObject* out, const CUDA_RESOURCE_DESC* resource,
                     const CUDA_TEXTURE_DESC* request, const CUDA_RESOURCE_VIEW_DESC* view) {
     const int device = healthy_context()->device();
@@ -146,7 +201,11 @@ void create_texture(CUtexObject* out, const CUDA_RESOURCE_DESC* resource,
                                [&](float colour) { return as_stored(*texture, colour); });
         std::ranges::copy(sampling.addressMode, texture->address_modes.begin());
     }
-    require(!texture->filters || !texture->reads_integers,
+    if (resource->resType == CU_RESOURCE_TYPE_MIPMAPPED_ARRAY) {
+        add_levels(*texture, *object_of<MipmappedArray>(resource->res.mipmap.hMipmappedArray),
+                   sampling);
+    }
+    require(!texture->reads_integers || (!texture->filters && !texture->level_choice.blends),
             "A texture read as integers cannot be filtered.");
     publish(out, device, texture);
 }
@@ -167,7 +226,10 @@ void add_image_entries(driver::Api& api) {
     using namespace images;
     api.Array3DCreate = entry<create_array>;
     api.Array3DGetDescriptor = entry<describe_array>;
-    api.ArrayDestroy = entry<destroy_array>;
+    api.ArrayDestroy = entry<destroy_array<Array, CUarray>>;
+    api.MipmappedArrayCreate = entry<create_mipmap>;
+    api.MipmappedArrayGetLevel = entry<get_level>;
+    api.MipmappedArrayDestroy = entry<destroy_array<MipmappedArray, CUmipmappedArray>>;
     api.TexObjectCreate = entry<create_texture>;
     api.TexObjectDestroy = entry<destroy<Texture, CUtexObject>>;
     api.SurfObjectCreate = entry<create_surface>;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <span>
 
 namespace gx::cpu {
 namespace {
@@ -17,6 +18,9 @@ u32 attribute_of(const Kernel& kernel, CUfunction_attribute attribute) {
     case CU_FUNC_ATTRIBUTE_PTX_VERSION:
     case CU_FUNC_ATTRIBUTE_BINARY_VERSION: return limits::architecture;
     case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES: return kernel.most_dynamic_shared_bytes;
+    case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH: return function.cluster[0];
+    case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT: return function.cluster[1];
+    case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH: return function.cluster[2];
     case CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES: {
         u64 bytes = 0;
         for (const std::shared_ptr<Allocation>& variable : kernel.program->variables) {
@@ -35,7 +39,8 @@ void get_attribute(int* value, CUfunction_attribute attribute, CUfunction handle
 void set_attribute(CUfunction handle, CUfunction_attribute attribute, int value) {
     const std::shared_ptr<Kernel> kernel = object_of<Kernel>(handle);
     if (attribute != CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES) {
-        require(attribute == CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT,
+        require(attribute == CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT ||
+                    attribute == CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED,
                 "The attribute cannot be set.");
         return;
     }
@@ -112,6 +117,25 @@ void launch_cooperative(CUfunction kernel, unsigned grid_x, unsigned grid_y, uns
         stream, true);
 }
 
+void launch_with_attributes(const CUlaunchConfig* request, CUfunction kernel, void** arguments,
+                            void** extra) {
+    const CUlaunchConfig& config = given(request);
+    bool is_cooperative = false;
+    for (const CUlaunchAttribute& attribute : std::span(config.attrs, config.numAttrs)) {
+        if (attribute.id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE) {
+            is_cooperative = attribute.value.cooperative != 0;
+            continue;
+        }
+        require(attribute.id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
+                "The CPU device lacks that launch attribute.");
+        const auto [x, y, z] = attribute.value.clusterDim;
+        check_clusters({config.gridDimX, config.gridDimY, config.gridDimZ}, {x, y, z});
+    }
+    submit_launch({kernel, config.gridDimX, config.gridDimY, config.gridDimZ, config.blockDimX,
+                   config.blockDimY, config.blockDimZ, config.sharedMemBytes, arguments, extra},
+                  config.hStream, is_cooperative);
+}
+
 /// Reads arguments that the caller has packed into one buffer.
 void copy_packed_arguments(void** extra, std::vector<std::byte>& parameters) {
     const std::byte* buffer = nullptr;
@@ -171,6 +195,7 @@ void add_kernel_entries(driver::Api& api) {
     api.OccupancyMaxPotentialBlockSize = entry<suggest_block_size>;
     api.OccupancyMaxActiveBlocksPerMultiprocessor = entry<get_occupancy>;
     api.LaunchKernel = entry<launch>;
+    api.LaunchKernelEx = entry<launch_with_attributes>;
     api.LaunchCooperativeKernel = entry<launch_cooperative>;
 }
 

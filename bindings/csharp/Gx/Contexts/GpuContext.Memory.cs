@@ -107,17 +107,6 @@ public sealed unsafe partial class GpuContext
     public HostBuffer<T> Register<T>(nint memory, long length)
         where T : unmanaged => Register<T>(new MemoryHandle((void*)memory), length);
 
-    /// <summary>Makes a CUDA array for textures and surfaces. Leave out the dimensions that it lacks.</summary>
-    /// <typeparam name="T">An 8, 16 or 32-bit integer, half or float, or a struct of two or four.</typeparam>
-    public TexelArray<T> CreateArray<T>(int width, int height = 0, int depth = 0)
-        where T : unmanaged
-    {
-        gx_texel_shape shape = Texels.ShapeOf<T>(width, height, depth);
-        int status = gx_array_create(Handle, &shape, out ArrayHandle array);
-        Check(CollectedAfter(status) ? gx_array_create(Handle, &shape, out array) : status);
-        return new TexelArray<T>(Handle, array, shape);
-    }
-
     /// <summary>Shares an OpenGL buffer with kernels. Its OpenGL context must be current.</summary>
     public GLBuffer RegisterGLBuffer(uint buffer, GLAccess access = GLAccess.ReadWrite)
     {

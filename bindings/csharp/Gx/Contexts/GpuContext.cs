@@ -90,6 +90,18 @@ public sealed unsafe partial class GpuContext : IDisposable
         return value;
     }
 
+    /// <summary>Reads a limit, in bytes. A device's contexts share its limits.</summary>
+    public long GetLimit(DeviceLimit limit)
+    {
+        Check(gx_context_get_limit(Handle, (uint)limit, out ulong bytes));
+        return (long)bytes;
+    }
+
+    /// <summary>Sets a limit, which the device may round.</summary>
+    /// <remarks>Set the heap and the <c>printf</c> buffer before the first kernel that uses them.</remarks>
+    public void SetLimit(DeviceLimit limit, long bytes) =>
+        Check(gx_context_set_limit(Handle, (uint)limit, Require.Unsigned(bytes)));
+
     /// <summary>Turns the checks of addresses, limits and element types on or off.</summary>
     public void SetChecks(bool enabled) => Check(gx_context_set_checks(Handle, enabled ? 1u : 0u));
 

@@ -48,6 +48,10 @@ internal sealed unsafe class Exports(Func<string, IntPtr> find)
         (delegate* unmanaged[Cdecl]<IntPtr, gx_device_info*, int>)find("gx_context_get_info");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, int, int*, int> gx_context_get_attribute =
         (delegate* unmanaged[Cdecl]<IntPtr, int, int*, int>)find("gx_context_get_attribute");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, uint, ulong*, int> gx_context_get_limit =
+        (delegate* unmanaged[Cdecl]<IntPtr, uint, ulong*, int>)find("gx_context_get_limit");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, uint, ulong, int> gx_context_set_limit =
+        (delegate* unmanaged[Cdecl]<IntPtr, uint, ulong, int>)find("gx_context_set_limit");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, gx_memory_info*, int> gx_context_get_memory =
         (delegate* unmanaged[Cdecl]<IntPtr, gx_memory_info*, int>)find("gx_context_get_memory");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, uint, int> gx_context_set_checks =
@@ -216,6 +220,8 @@ internal sealed unsafe class Exports(Func<string, IntPtr> find)
         (delegate* unmanaged[Cdecl]<IntPtr, gx_texel_shape*, IntPtr*, int>)find("gx_array_create");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, gx_texel_shape*, int> gx_array_get_shape =
         (delegate* unmanaged[Cdecl]<IntPtr, gx_texel_shape*, int>)find("gx_array_get_shape");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, uint, IntPtr*, int> gx_array_get_level =
+        (delegate* unmanaged[Cdecl]<IntPtr, uint, IntPtr*, int>)find("gx_array_get_level");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, int> gx_array_release =
         (delegate* unmanaged[Cdecl]<IntPtr, int>)find("gx_array_release");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, gx_sampler*, IntPtr*, int> gx_texture_create =

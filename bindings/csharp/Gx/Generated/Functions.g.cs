@@ -159,6 +159,25 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // Reads a GX_LIMIT_ value's size. The limits are the device's: its contexts share them.
+    public static int gx_context_get_limit(ContextHandle? context, uint limit, out ulong @out)
+    {
+        ulong raw_out = default;
+        int result = Loader.Exports.gx_context_get_limit(GxHandle.ValueOf(context), limit, &raw_out);
+        GC.KeepAlive(context);
+        @out = raw_out;
+        return result;
+    }
+
+    // Sets one, which the device may round. It may wait for running kernels. A GPU fixes the heap
+    // and the printf buffer when a kernel first uses them, and a change is then GX_ERROR_STATE.
+    public static int gx_context_set_limit(ContextHandle? context, uint limit, ulong bytes)
+    {
+        int result = Loader.Exports.gx_context_set_limit(GxHandle.ValueOf(context), limit, bytes);
+        GC.KeepAlive(context);
+        return result;
+    }
+
     // Finishes queued releases first.
     public static int gx_context_get_memory(ContextHandle? context, gx_memory_info* @out)
     {
@@ -889,7 +908,9 @@ internal static unsafe partial class Abi
         return result;
     }
 
-    // Makes a CUDA array, which gx_copy_region fills and reads.
+    // Makes a CUDA array, which gx_copy_region fills and reads. A cube's faces are in the order
+    // +x, -x, +y, -y, +z, -z. Copies and surfaces reach level 0 of a mipmap, and textures all its
+    // levels.
     public static int gx_array_create(ContextHandle? context, gx_texel_shape* shape, out ArrayHandle @out)
     {
         IntPtr raw_out = default;
@@ -907,6 +928,18 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // Gives one level of a mipmap, counted from 0, as an array that keeps the whole alive. Each
+    // level is half the size of the one before, rounded down, with the same layers and faces.
+    public static int gx_array_get_level(ArrayHandle? array, uint level, out ArrayHandle @out)
+    {
+        IntPtr raw_out = default;
+        @out = new ArrayHandle();
+        int result = Loader.Exports.gx_array_get_level(GxHandle.ValueOf(array), level, &raw_out);
+        GC.KeepAlive(array);
+        @out.Adopt(raw_out);
+        return result;
+    }
+
     public static int gx_array_release(ArrayHandle? array)
     {
         int result = Loader.Exports.gx_array_release(GxHandle.ValueOf(array));
@@ -914,6 +947,8 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // A mipmap needs normalised coordinates. A cube is read by direction, whatever the sampler
+    // says.
     public static int gx_texture_create(ArrayHandle? array, gx_sampler* sampler, out TextureHandle @out)
     {
         IntPtr raw_out = default;

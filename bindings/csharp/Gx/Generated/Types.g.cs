@@ -38,6 +38,12 @@ internal static partial class Abi
     public const int GX_ERROR_DRIVER = 12;
     // A bug in gx.
     public const int GX_ERROR_INTERNAL = 13;
+    // Each thread's stack, for recursion and alloca.
+    public const int GX_LIMIT_STACK = 0;
+    // All that malloc and new can give in kernels.
+    public const int GX_LIMIT_HEAP = 1;
+    // What holds printf's lines until the host next waits.
+    public const int GX_LIMIT_PRINTF = 2;
     // Bytes, of which only the number is checked.
     public const int GX_TYPE_UNKNOWN = 0;
     // One byte.
@@ -118,7 +124,7 @@ internal static partial class Abi
     // A flag: nothing in this value is ever copied back.
     public const int GX_VALUE_READ_ONLY = 1;
     public const int GX_ADDRESS_CLAMP = 0;
-    // Needs normalised coordinates.
+    // As in CUDA, it clamps unless coordinates are normalised.
     public const int GX_ADDRESS_WRAP = 1;
     // Likewise.
     public const int GX_ADDRESS_MIRROR = 2;
@@ -128,6 +134,12 @@ internal static partial class Abi
     public const int GX_TEXTURE_NORMALIZED_COORDINATES = 2;
     // 8 and 16-bit integers read as floats up to 1.
     public const int GX_TEXTURE_NORMALIZED_READ = 4;
+    // Blends a mipmap's two nearest levels, as floats.
+    public const int GX_TEXTURE_BLEND_LEVELS = 8;
+    // `depth` counts layers, each of which is 1D or 2D.
+    public const int GX_ARRAY_LAYERED = 1;
+    // `depth` counts square faces: 6, or 6 for each layer.
+    public const int GX_ARRAY_CUBE = 2;
     public const int GX_GL_READ_WRITE = 0;
     public const int GX_GL_READ_ONLY = 1;
     // Kernels overwrite all of it.
@@ -352,6 +364,11 @@ internal unsafe struct gx_launch_config
     // GX_LAUNCH_ values.
     public uint flags;
     public uint reserved;
+    // The blocks of a cluster, for a kernel with no __cluster_dims__. An x of 0 means no clusters.
+    // A covering grid is rounded up to whole clusters, and any other must be made of them.
+    public fixed uint cluster[3];
+    // Ignored.
+    public uint padding;
 }
 
 // An argument, or a part of one. Under GX_TYPE_UNKNOWN, `count` is in bytes. Fields match by
@@ -397,8 +414,12 @@ internal unsafe struct gx_texel_shape
     public ulong width;
     // 0 for 1D.
     public ulong height;
-    // 0 for 1D and 2D.
+    // 0 for 1D and 2D. Layers and faces are a copy's slices.
     public ulong depth;
+    // GX_ARRAY_ values.
+    public uint flags;
+    // Over 1 for a mipmap. More than the size allows gives all that it does.
+    public uint levels;
 }
 
 [StructLayout(LayoutKind.Sequential)]
@@ -410,6 +431,11 @@ internal unsafe struct gx_sampler
     // GX_ADDRESS_ values.
     public fixed uint address_modes[3];
     public fixed float border_color[4];
+    // Added to each fetch's level of detail.
+    public float level_bias;
+    public float min_level;
+    // 0 means the last.
+    public float max_level;
 }
 
 [UnmanagedFunctionPointer(CallingConvention.Cdecl)]

@@ -51,6 +51,15 @@ public readonly unsafe struct Grid
         return new Grid(config, Stream);
     }
 
+    /// <summary>The same, in clusters of so many blocks, for a kernel with no <c>__cluster_dims__</c>.</summary>
+    /// <remarks>A grid from <see cref="For"/> is rounded up to whole clusters.</remarks>
+    public Grid WithCluster(Dim3 blocks)
+    {
+        gx_launch_config config = _config;
+        Store(blocks, config.cluster, nameof(blocks));
+        return new Grid(config, Stream);
+    }
+
     /// <summary>The same, with this much <c>extern __shared__</c> memory for each block.</summary>
     public Grid WithSharedBytes(int bytes) => new(_config with { shared_bytes = Require.Unsigned(bytes) }, Stream);
 

@@ -1,6 +1,10 @@
 namespace Gx;
 
 /// <summary>A CUDA array: texels in the device's own order, which kernels reach by a texture or surface.</summary>
+/// <remarks>
+/// Layers and a cube's faces are its slices. Copies and surfaces reach level 0 of a mipmap, and textures all its
+/// levels.
+/// </remarks>
 public sealed unsafe class TexelArray<T> : ShapedBuffer<T>
     where T : unmanaged
 {
@@ -14,9 +18,20 @@ public sealed unsafe class TexelArray<T> : ShapedBuffer<T>
         _context = new ContextReference(context);
         _array = array;
         _mapping = mapping;
+        Levels = Math.Max(1, (int)shape.levels);
     }
 
+    /// <summary>The levels of a mipmap, or 1.</summary>
+    public int Levels { get; }
+
     private protected override ContextHandle Context => _context.Context;
+
+    /// <summary>Gives one level of a mipmap, counted from 0, which keeps its memory alive.</summary>
+    public TexelArray<T> GetLevel(int level)
+    {
+        Check(gx_array_get_level(_array, Require.Unsigned(level), out ArrayHandle array));
+        return Of(Context, array);
+    }
 
     /// <summary>Makes a texture that reads the array, and keeps its memory alive.</summary>
     public Texture CreateTexture(Sampler? sampler = null)
@@ -31,6 +46,13 @@ public sealed unsafe class TexelArray<T> : ShapedBuffer<T>
     {
         Check(gx_surface_create(_array, out SurfaceHandle surface));
         return new Surface(surface);
+    }
+
+    internal static TexelArray<T> Of(ContextHandle context, ArrayHandle array)
+    {
+        var shape = new gx_texel_shape { struct_size = (uint)sizeof(gx_texel_shape) };
+        Check(gx_array_get_shape(array, &shape));
+        return new TexelArray<T>(context, array, shape);
     }
 
     internal override void Describe(out gx_value value) =>
