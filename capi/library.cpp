@@ -38,6 +38,10 @@ gx_status gx_set_log_callback(gx_log_callback callback, void* user_data) {
     return guarded([&] { set_log_callback(callback, user_data); });
 }
 
+gx_status gx_remove_log_callback(gx_log_callback callback) {
+    return guarded([&] { remove_log_callback(callback); });
+}
+
 gx_status gx_set_copy_threads(uint32_t count) {
     return guarded([&] { transfer::set_copy_threads(count); });
 }

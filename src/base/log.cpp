@@ -25,6 +25,14 @@ public:
         user_data_ = user_data;
     }
 
+    void remove_callback(LogCallback callback) {
+        std::unique_lock lock(mutex_);
+        wait_for_turn(lock);
+        if (callback_ == callback) {
+            callback_ = nullptr;
+        }
+    }
+
     bool has_callback() {
         const std::lock_guard lock(mutex_);
         return callback_ != nullptr;
@@ -98,6 +106,10 @@ thread_local HeldWarnings* held_warnings = nullptr;
 
 void set_log_callback(LogCallback callback, void* user_data) {
     immortal<Log>().set_callback(callback, user_data);
+}
+
+void remove_log_callback(LogCallback callback) {
+    immortal<Log>().remove_callback(callback);
 }
 
 void warn(std::string_view message) noexcept {

@@ -12,6 +12,9 @@ using LogCallback = void (*)(void* user_data, const char* message);
 /// standard error. Once this returns, the earlier callback is not running on any other thread.
 void set_log_callback(LogCallback callback, void* user_data);
 
+/// Does as for a null callback, but only if `callback` is the one that is set.
+void remove_log_callback(LogCallback callback);
+
 /// Never waits for a callback on another thread, which may itself be waiting for this one.
 void warn(std::string_view message) noexcept;
 

@@ -66,6 +66,7 @@ const std::set<std::string> may_be_null = {
     "gx_context_create device",
     "gx_event_record stream",
     "gx_graph_launch stream",
+    "gx_remove_log_callback callback",
     "gx_set_log_callback callback",
     "gx_stream_borrow native",
     "gx_free address",

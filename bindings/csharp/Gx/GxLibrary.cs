@@ -1,13 +1,8 @@
-using System.Runtime.InteropServices;
-
 namespace Gx;
 
 /// <summary>What concerns the whole process: versions, warnings and settings.</summary>
 public static unsafe class GxLibrary
 {
-    private static readonly gx_log_callback s_onWarning = OnWarning;
-    private static Action<string>? s_warningHandler;
-
     /// <summary>The native library's release, such as "0.1.0".</summary>
     public static string Version => Utf8.Read(gx_version());
 
@@ -20,16 +15,11 @@ public static unsafe class GxLibrary
     }
 
     /// <summary>Sends warnings to a handler. With null, each goes once to standard error.</summary>
-    /// <param name="handler">Runs on any thread. Exceptions that it throws are dropped.</param>
-    public static void SetWarningHandler(Action<string>? handler)
-    {
-        lock (s_onWarning)
-        {
-            s_warningHandler = handler;
-            IntPtr callback = handler is null ? default : Marshal.GetFunctionPointerForDelegate(s_onWarning);
-            Check(gx_set_log_callback(callback, null));
-        }
-    }
+    /// <param name="handler">
+    /// Runs on any thread, and may call gx. Exceptions that it throws are dropped. A plug-in's handler is
+    /// removed when the plug-in is unloaded.
+    /// </param>
+    public static void SetWarningHandler(Action<string>? handler) => WarningRelay.SendTo(handler);
 
     /// <summary>Sets the most threads that a large copy uses. 0 restores the default.</summary>
     public static void SetCopyThreads(int count) => Check(gx_set_copy_threads(Require.Unsigned(count)));
@@ -39,19 +29,5 @@ public static unsafe class GxLibrary
     {
         Check(gx_count_handles(out ulong count));
         return (long)count;
-    }
-
-    private static void OnWarning(void* unused, byte* message)
-    {
-        NativeThread.Disown();
-        try
-        {
-            s_warningHandler?.Invoke(Utf8.Read(message));
-        }
-        catch (Exception error)
-        {
-            // Unwinding into native code would end the process.
-            System.Diagnostics.Trace.TraceError($"gx's warning handler threw: {error}");
-        }
     }
 }

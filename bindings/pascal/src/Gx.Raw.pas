@@ -463,6 +463,8 @@ var
   // each goes once to standard error. Waits for the earlier callback if another thread is
   // running it.
   gx_set_log_callback: function(callback: gx_log_callback; user_data: Pointer): gx_status; cdecl;
+  // For a plug-in that is being unloaded: sets NULL, unless another callback has been set since.
+  gx_remove_log_callback: function(callback: gx_log_callback): gx_status; cdecl;
   // Sets the most threads that a large copy uses. 0 means GX_COPY_THREADS, else what suits.
   gx_set_copy_threads: function(count: UInt32): gx_status; cdecl;
   // Looks for the driver and NVRTC. The result is valid until this thread asks again.
@@ -742,6 +744,7 @@ begin
   @gx_last_error := Source.Find('gx_last_error');
   @gx_last_driver_error := Source.Find('gx_last_driver_error');
   @gx_set_log_callback := Source.Find('gx_set_log_callback');
+  @gx_remove_log_callback := Source.Find('gx_remove_log_callback');
   @gx_set_copy_threads := Source.Find('gx_set_copy_threads');
   @gx_get_installation := Source.Find('gx_get_installation');
   @gx_release_later := Source.Find('gx_release_later');

@@ -44,6 +44,8 @@ GX_API(1) int32_t gx_last_driver_error(void);
 /** Sends warnings to `callback`, one at a time, from any thread. It may call gx. With NULL, each
  * goes once to standard error. Waits for the earlier callback if another thread is running it. */
 GX_API(1) gx_status gx_set_log_callback(gx_log_callback callback, void* user_data);
+/** For a plug-in that is being unloaded: sets NULL, unless another callback has been set since. */
+GX_API(2) gx_status gx_remove_log_callback(gx_log_callback callback);
 /** Sets the most threads that a large copy uses. 0 means GX_COPY_THREADS, else what suits. */
 GX_API(1) gx_status gx_set_copy_threads(uint32_t count);
 /** Looks for the driver and NVRTC. The result is valid until this thread asks again. */

@@ -10,6 +10,9 @@ internal sealed unsafe class Program(GpuContext gpu, GpuModule module)
 
     private static int Main()
     {
+#if NETFRAMEWORK
+        Framework.RefusePins();
+#endif
         using var gpu = GpuContext.Create();
         using var module = gpu.CompileFile(Path.Combine(AppContext.BaseDirectory, "kernels.cu"));
         var tests = new Program(gpu, module);
@@ -24,6 +27,10 @@ internal sealed unsafe class Program(GpuContext gpu, GpuModule module)
             Check("Fixed buffers beside a reference", tests.FixedBuffersBesideAReference, 1130.25f),
             Check("Another assembly's struct as a texel", tests.Texel, 5f),
             Check("An awaited copy", tests.AwaitedCopy, 7),
+            Check("Arrays that .NET Framework cannot pin", tests.UnpinnableArrays, (4, 1, 0)),
+#if NETFRAMEWORK
+            Check("An unloaded domain", Framework.WarnsAfterUnloading, true),
+#endif
         ];
         return passed.All(each => each) ? 0 : 1;
     }
@@ -110,6 +117,23 @@ internal sealed unsafe class Program(GpuContext gpu, GpuModule module)
         buffer.CopyToAsync(result, stream).Wait();
         return result[0];
     }
+
+    private (int, int, int) UnpinnableArrays()
+    {
+        using var lights = gpu.Compile("""
+            struct Lamp { bool on; int watts; };
+            __global__ void dim(Lamp* lamps) { lamps->watts /= 10; }
+            """);
+        Lamp[] lamps = [new(true, 40), new(true, 10), new(true, 5)];
+        lights["dim"].Run(s_oneThread, lamps);
+        lights["dim"].Run(s_oneThread, lamps.AsMemory(1));
+        using var stream = gpu.CreateStream();
+        using var off = gpu.Upload([default(Lamp)]);
+        off.CopyToAsync(lamps.AsMemory(2), stream).Wait();
+        return (lamps[0].Watts, lamps[1].Watts, lamps[2].Watts);
+    }
+
+    private record struct Lamp(bool On, int Watts);
 
     private record struct Mesh(Float3[] Points, int Count);
 

@@ -91,7 +91,7 @@ public sealed unsafe partial class GpuContext
     public HostBuffer<T> Register<T>(Memory<T> memory)
         where T : unmanaged
     {
-        MemoryHandle pin = memory.Pin();
+        MemoryHandle pin = Pins.Of<T>(memory);
         try
         {
             return Register<T>(pin, memory.Length);

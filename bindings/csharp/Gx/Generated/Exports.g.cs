@@ -20,6 +20,8 @@ internal sealed unsafe class Exports(Func<string, IntPtr> find)
         (delegate* unmanaged[Cdecl]<int>)find("gx_last_driver_error");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, void*, int> gx_set_log_callback =
         (delegate* unmanaged[Cdecl]<IntPtr, void*, int>)find("gx_set_log_callback");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, int> gx_remove_log_callback =
+        (delegate* unmanaged[Cdecl]<IntPtr, int>)find("gx_remove_log_callback");
     public readonly delegate* unmanaged[Cdecl]<uint, int> gx_set_copy_threads =
         (delegate* unmanaged[Cdecl]<uint, int>)find("gx_set_copy_threads");
     public readonly delegate* unmanaged[Cdecl]<gx_installation*, int> gx_get_installation =

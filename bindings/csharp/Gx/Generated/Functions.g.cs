@@ -48,6 +48,13 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // For a plug-in that is being unloaded: sets NULL, unless another callback has been set since.
+    public static int gx_remove_log_callback(IntPtr callback)
+    {
+        int result = Loader.Exports.gx_remove_log_callback(callback);
+        return result;
+    }
+
     // Sets the most threads that a large copy uses. 0 means GX_COPY_THREADS, else what suits.
     public static int gx_set_copy_threads(uint count)
     {

@@ -9,9 +9,10 @@ namespace Gx.Marshalling;
 /// <summary>How a value of some managed type is shown to the native library.</summary>
 internal abstract record HostType
 {
-    private static readonly ConcurrentDictionary<Type, HostType> s_known = new();
+    private static readonly TypeCache<HostType> s_known = new(Classify);
+    private static readonly ConcurrentDictionary<string, IntPtr> s_fieldNames = new();
 
-    public static HostType Of(Type type) => s_known.GetOrAdd(type, Classify);
+    public static HostType Of(Type type) => s_known.Of(type);
 
     private static HostType Classify(Type type)
     {
@@ -77,7 +78,7 @@ internal abstract record HostType
 
         bool isReadOnly = Reflection.IsGeneric(type, typeof(ReadOnlyMemory<>));
         return isReadOnly || Reflection.IsGeneric(type, typeof(Memory<>))
-            ? Memory(element, type.GetMethod("Pin")!, type.GetProperty("Length")!) with { IsReadOnly = isReadOnly }
+            ? Memory(element, Pinner(type), type.GetProperty("Length")!) with { IsReadOnly = isReadOnly }
             : Refuse(type);
     }
 
@@ -89,11 +90,31 @@ internal abstract record HostType
             return new Pinned(start + skipped, (int)count.GetValue(segment)!);
         });
 
-    private static unsafe Contiguous Memory(PlainType element, MethodInfo pin, PropertyInfo length) =>
+    private static unsafe Contiguous Memory(PlainType element, Func<object, object?> pin, PropertyInfo length) =>
         new(element, (memory, scratch) =>
-            new Pinned((long)scratch.Keep((MemoryHandle)pin.Invoke(memory, null)!), (int)length.GetValue(memory)!));
+            new Pinned((long)scratch.Keep((MemoryHandle)pin(memory)!), (int)length.GetValue(memory)!));
 
-    private static unsafe HostType ClassifyRecord(Type type)
+#if NET
+    // Native AOT cannot instantiate Pins.Of here, and these runtimes pin any array.
+    [UnconditionalSuppressMessage("Trimming", "IL2070", Justification = "ClassifyBuiltIn keeps the method.")]
+    private static Func<object, object?> Pinner(Type memoryType)
+    {
+        MethodInfo pin = memoryType.GetMethod("Pin")!;
+        return memory => pin.Invoke(memory, null);
+    }
+#else
+    private static Func<object, object?> Pinner(Type memoryType)
+    {
+        MethodInfo pin = typeof(HostType).GetMethod(nameof(PinBoxed), BindingFlags.Static | BindingFlags.NonPublic)!
+            .MakeGenericMethod(memoryType.GenericTypeArguments);
+        return memory => pin.Invoke(null, [memory]);
+    }
+
+    private static MemoryHandle PinBoxed<T>(object memory) =>
+        Pins.Of<T>(memory is Memory<T> writable ? writable : (ReadOnlyMemory<T>)memory);
+#endif
+
+    private static HostType ClassifyRecord(Type type)
     {
         FieldInfo[] fields = Reflection.FieldsOf(type);
         if (fields.Length == 0)
@@ -101,9 +122,11 @@ internal abstract record HostType
             return new Unsupported($"a {Reflection.NameOf(type)}, which has no fields or lost them to trimming");
         }
 
-        // The names last as long as this cache, which is the life of the process.
-        return new Fields(fields, [.. fields.Select(field => (IntPtr)Utf8.Copy(Reflection.NameOf(field)))]);
+        return new Fields(fields, [.. fields.Select(field => LastingCopy(Reflection.NameOf(field)))]);
     }
+
+    private static unsafe IntPtr LastingCopy(string? name) =>
+        name is null ? default : s_fieldNames.GetOrAdd(name, text => (IntPtr)Utf8.Copy(text));
 
     private static unsafe Pinned Pin(Array array, Scratch scratch) => new((long)scratch.Pin(array), array.LongLength);
 

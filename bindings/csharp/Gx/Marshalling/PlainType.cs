@@ -1,4 +1,3 @@
-using System.Collections.Concurrent;
 using System.Reflection;
 using System.Runtime.CompilerServices;
 
@@ -7,7 +6,7 @@ namespace Gx.Marshalling;
 /// <summary>A number, or a struct with no references, as the native library knows it.</summary>
 internal sealed unsafe class PlainType
 {
-    private static readonly ConcurrentDictionary<Type, PlainType?> s_known = new()
+    private static readonly Dictionary<Type, PlainType> s_numbers = new()
     {
         [typeof(bool)] = new(GX_TYPE_BOOL, 1),
         [typeof(sbyte)] = new(GX_TYPE_INT8, 1),
@@ -25,6 +24,8 @@ internal sealed unsafe class PlainType
         [typeof(IntPtr)] = new(GX_TYPE_POINTER, 8),
         [typeof(DevicePointer)] = new(GX_TYPE_POINTER, 8),
     };
+
+    private static readonly TypeCache<PlainType?> s_others = new(Describe);
 
     private PlainType(uint id, int size, params Member[] members)
     {
@@ -45,7 +46,8 @@ internal sealed unsafe class PlainType
     public Member? InlineArray => Members is [{ Name: null, Length: > 0 } only] ? only : null;
 
     /// <summary>Null if the type is not plain.</summary>
-    public static PlainType? Of(Type type) => s_known.GetOrAdd(type, Describe);
+    public static PlainType? Of(Type type) =>
+        s_numbers.TryGetValue(type, out PlainType? number) ? number : s_others.Of(type);
 
     private static PlainType? Describe(Type type)
     {

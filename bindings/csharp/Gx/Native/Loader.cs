@@ -52,14 +52,21 @@ internal static class Loader
     {
         string system = SharedLibrary.IsWindows ? "win" : "linux";
         string processor = RuntimeInformation.ProcessArchitecture.ToString().ToLowerInvariant();
-        string[] folders =
-        [
-            AppContext.BaseDirectory,
-            Path.Combine(AppContext.BaseDirectory, "runtimes", $"{system}-{processor}", "native"),
-            "",
-        ];
-        return folders.SelectMany(folder => FileNames().Select(name => Path.Combine(folder, name)));
+        IEnumerable<string> folders = new[] { AppContext.BaseDirectory, OwnFolder() }
+            .Where(folder => !string.IsNullOrEmpty(folder))
+            .Select(folder => Path.GetFullPath(folder + Path.DirectorySeparatorChar))
+            .Distinct()
+            .SelectMany(folder => new[] { folder, Path.Combine(folder, "runtimes", $"{system}-{processor}", "native") });
+        return folders.Append("").SelectMany(folder => FileNames().Select(name => Path.Combine(folder, name)));
     }
+
+    /// <summary>In a plug-in, this is not the program's folder.</summary>
+#if NET
+    [System.Diagnostics.CodeAnalysis.UnconditionalSuppressMessage("SingleFile", "IL3000", Justification =
+        "An assembly with no file of its own is passed over.")]
+#endif
+    private static string? OwnFolder() =>
+        typeof(Loader).Assembly.Location is { Length: > 0 } file ? Path.GetDirectoryName(file) : null;
 
     private static unsafe Exports Bind(IntPtr library, string path)
     {

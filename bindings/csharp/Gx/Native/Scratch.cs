@@ -12,6 +12,8 @@ internal sealed unsafe class Scratch : IDisposable
     private readonly List<IntPtr> _blocks = [];
     private readonly List<GCHandle> _arrays = [];
     private readonly List<MemoryHandle> _pins = [];
+    private readonly List<PinningThread> _holders = [];
+    private Type? _refusedType;
     private byte* _next;
     private long _left;
 
@@ -48,9 +50,21 @@ internal sealed unsafe class Scratch : IDisposable
 
     public void* Pin(Array array)
     {
-        var pin = GCHandle.Alloc(array, GCHandleType.Pinned);
-        _arrays.Add(pin);
-        return (void*)pin.AddrOfPinnedObject();
+        // A refusal costs an exception, and neighbours mostly have one type.
+        if (array.GetType() != _refusedType && Pins.TryPin(array, out GCHandle pin))
+        {
+            _arrays.Add(pin);
+            return (void*)pin.AddrOfPinnedObject();
+        }
+
+        _refusedType = array.GetType();
+        if (_holders.LastOrDefault() is not { IsFull: false } holder)
+        {
+            _holders.Add(holder = new PinningThread());
+        }
+
+        holder.Hold(array);
+        return (void*)Marshal.UnsafeAddrOfPinnedArrayElement(array, 0);
     }
 
     public void* Keep(MemoryHandle pin)
@@ -63,6 +77,8 @@ internal sealed unsafe class Scratch : IDisposable
     {
         _arrays.ForEach(pin => pin.Free());
         _arrays.Clear();
+        _holders.ForEach(holder => holder.Unpin());
+        _holders.Clear();
         _pins.ForEach(pin => pin.Dispose());
         _pins.Clear();
         _blocks.ForEach(Marshal.FreeHGlobal);

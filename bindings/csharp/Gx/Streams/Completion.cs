@@ -13,6 +13,12 @@ internal sealed unsafe class Completion
     private readonly TaskCompletionSource<bool> _source = new(TaskCreationOptions.RunContinuationsAsynchronously);
     private MemoryHandle _pin;
 
+#if NETSTANDARD
+    // An unloaded domain can take no calls, and its pins go while copies may still be using them.
+    static Completion() => AppDomain.CurrentDomain.DomainUnload += (_, _) =>
+        SpinWait.SpinUntil(() => gx_count_notifications(s_callback, out ulong owed) != GX_OK || owed == 0);
+
+#endif
     private delegate int Notify<in THandle>(THandle handle, IntPtr callback, void* userData);
 
     public static Task Of(StreamHandle stream) => new Completion().Start(stream, gx_stream_notify);
@@ -29,7 +35,7 @@ internal sealed unsafe class Completion
                 "Copy from or to a HostBuffer on the stream instead.", 0);
         }
 
-        var completion = new Completion { _pin = memory.Pin() };
+        var completion = new Completion { _pin = Pins.Of(memory) };
         try
         {
             queueCopy((IntPtr)completion._pin.Pointer);
