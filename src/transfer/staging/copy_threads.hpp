@@ -15,8 +15,7 @@ void set_copy_threads(unsigned count) noexcept;
 /// How many threads, the caller's among them, are worth waking to move `bytes`.
 unsigned copy_threads_for(std::uint64_t bytes);
 
-/// Runs `work` on this thread, and on up to `threads - 1` others that are free before it returns
-/// here. So `work` must take its share from a common counter. Rethrows the first failure.
+/// As ForkJoinPool::run, on threads that no kernel of the CPU device can keep busy.
 void work_together(unsigned threads, FunctionRef<void(bool is_caller)> work);
 
 } // namespace gx::transfer
