@@ -84,6 +84,20 @@ gx_status gx_mirror_pull(gx_mirror mirror, const gx_value* value) {
     return guarded([&] { object(mirror)->pull(read_values(value, 1, "value")); });
 }
 
+gx_status gx_mirror_push_field(gx_mirror mirror, const char* field, const gx_value* value) {
+    return guarded([&] {
+        const auto target = object(mirror);
+        target->push_field(required(field, "field"), read_values(value, 1, "value"));
+    });
+}
+
+gx_status gx_mirror_pull_field(gx_mirror mirror, const char* field, const gx_value* value) {
+    return guarded([&] {
+        const auto target = object(mirror);
+        target->pull_field(required(field, "field"), read_values(value, 1, "value"));
+    });
+}
+
 gx_status gx_mirror_release(gx_mirror mirror) {
     return release(mirror);
 }

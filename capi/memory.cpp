@@ -1,7 +1,6 @@
 #include "handles.hpp"
 #include "parameters.hpp"
 
-#include "base/arithmetic.hpp"
 #include "core/device/address_check.hpp"
 #include "core/device/host_memory.hpp"
 
@@ -18,7 +17,7 @@ gx_status gx_alloc_pitched(gx_context context, uint64_t row_bytes, uint64_t rows
         uint64_t& chosen = output(pitch, "pitch");
         const auto owner = object(context);
         chosen = owner->pitch_for(row_bytes);
-        return owner->allocate(multiply_sizes(chosen, rows));
+        return owner->allocate_rows(row_bytes, rows);
     });
 }
 

@@ -20,6 +20,20 @@ gx_status gx_stream_get_native(gx_stream stream, void** out) {
     return answer(out, [&] { return object(stream)->live_queue("gx_stream_get_native").expose(); });
 }
 
+gx_status gx_stream_lend(gx_stream stream, void** out) {
+    return answer(out, [&] { return object(stream)->lend(); });
+}
+
+gx_status gx_stream_take_back(gx_stream stream, uint32_t flags) {
+    return guarded([&] {
+        const auto lent = object(stream);
+        if ((flags & ~GX_TAKE_BACK_OVERLAP) != 0) {
+            misuse("the flags, ", Hex{flags}, ", are not all known.");
+        }
+        lent->take_back(flags != GX_TAKE_BACK_OVERLAP);
+    });
+}
+
 gx_status gx_stream_synchronize(gx_stream stream) {
     return guarded([&] { object(stream)->live_queue("gx_stream_synchronize").synchronize(); });
 }
@@ -29,7 +43,7 @@ gx_status gx_stream_is_done(gx_stream stream, uint32_t* out) {
 }
 
 gx_status gx_stream_wait(gx_stream stream, gx_event event) {
-    return guarded([&] { object(event)->hold_up(object(stream)->live_queue("gx_stream_wait")); });
+    return guarded([&] { object(event)->hold_up(*object(stream)); });
 }
 
 gx_status gx_stream_notify(gx_stream stream, gx_done_callback callback, void* user_data) {

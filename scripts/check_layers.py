@@ -28,6 +28,7 @@ LAYERS = [
     "compiler",
     "transfer/staging",
     "transfer/packing",
+    "core/order",
     "core/device",
     "core/modules",
     "core/arguments",

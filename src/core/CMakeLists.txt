@@ -9,9 +9,10 @@ gx_add_layer(core USES base platform driver reflect compiler cpu transfer abi SO
   device/device_list.cpp
   device/host_memory.cpp
   device/installation.cpp
+  device/pool.cpp
   device/profiler.cpp
   device/release_thread.cpp
-  device/tracked_stream.cpp
+  device/spare_blocks.cpp
   images/array.cpp
   images/gl_resource.cpp
   images/texture.cpp
@@ -23,16 +24,26 @@ gx_add_layer(core USES base platform driver reflect compiler cpu transfer abi SO
   modules/module.cpp
   modules/newer_code.cpp
   modules/program.cpp
+  modules/reach.cpp
   operations/convert.cpp
   operations/copy.cpp
   operations/fill.cpp
   operations/launch.cpp
   operations/mirror.cpp
+  operations/own_kernel.cpp
   operations/region.cpp
+  order/fence.cpp
+  order/queued_work.cpp
+  order/release_queue.cpp
+  order/resource.cpp
+  order/timeline.cpp
+  order/tracked_stream.cpp
+  streams/branch.cpp
   streams/event.cpp
   streams/graph.cpp
   streams/notify.cpp
   streams/owed_calls.cpp
+  streams/recording_threads.cpp
   streams/stream.cpp
 )
 

@@ -104,6 +104,8 @@
     X(MemPoolTrimTo, 11020)                                                                        \
     X(MemAllocFromPoolAsync, 11020)                                                                \
     X(MemFreeAsync, 11020)                                                                         \
+    X(StreamIsCapturing, 10000)                                                                    \
+    X(ThreadExchangeStreamCaptureMode, 10010)                                                      \
     X(ModuleGetFunctionCount, 12040)                                                               \
     X(ModuleEnumerateFunctions, 12040)                                                             \
     X(FuncGetName, 12030)                                                                          \

@@ -5,8 +5,8 @@ else()
 endif()
 
 gx_add_layer(platform USES base utfcpp SOURCES
-gx_add_layer(platform USES base SOURCES
   fork_join_pool.cpp
+  poller.cpp
   task_thread.cpp
   ${system}/environment.cpp
   ${system}/files.cpp

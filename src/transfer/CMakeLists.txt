@@ -5,6 +5,7 @@ gx_add_layer(transfer USES base platform driver reflect abi SOURCES
   packing/layouts.cpp
   packing/numbers.cpp
   packing/packed_image.cpp
+  packing/packed_image_parts.cpp
   packing/packer.cpp
   packing/packer_pointers.cpp
   packing/packer_records.cpp

@@ -90,7 +90,7 @@ TEST_F(Graphs, WhatCannotBeRecordedIsRefusedByNameAndSpoilsNothing) {
     const Graph graph = stream->record_graph([&] {
         EXPECT_REFUSED(GX_ERROR_STATE, stream->synchronize(), "gx_stream_synchronize");
         EXPECT_REFUSED(GX_ERROR_STATE, stream->when_done(), "gx_stream_notify");
-        EXPECT_REFUSED(GX_ERROR_STATE, stream->record(gpu.create_event()), "gx_event_record");
+        EXPECT_REFUSED(GX_ERROR_STATE, stream->wait(gpu.create_event()), "gx_stream_wait");
         EXPECT_REFUSED(GX_ERROR_STATE, stream->upload(total, pageable), "not pinned");
         EXPECT_REFUSED(GX_ERROR_STATE, kernels["add"].run(one_thread.on(*stream), pageable, 1),
                        "gx_run");

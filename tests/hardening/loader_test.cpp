@@ -134,7 +134,7 @@ TEST(GpuMemory, FreedBlocksAreReusedWithNoCallToTheDriver) {
         const Context gpu("cuda:0");
         const std::int64_t at_start = driver.pool_allocations;
         for (int turn = 0; turn < 100; ++turn) {
-            const std::array buffers = {gpu.allocate<int>(10), gpu.allocate<int>(20)};
+            const std::array buffers = {gpu.allocate<int>(10 + turn), gpu.allocate<int>(2000)};
         }
         EXPECT_EQ(driver.pool_allocations - at_start, 2);
 
@@ -144,13 +144,13 @@ TEST(GpuMemory, FreedBlocksAreReusedWithNoCallToTheDriver) {
     });
 }
 
-TEST(GpuMemory, OnlyAFewFreedBlocksAreKept) {
+TEST(GpuMemory, FreedBlocksAreKeptOnlyUpToABound) {
     with_stand_in([](StandIn& driver) {
         const Context gpu("cuda:0");
         const std::int64_t objects = driver.live_objects;
-        for (std::size_t size = 1; size <= 100; ++size) {
-            gpu.allocate<int>(size);
-        }
+        std::vector<Buffer<char>> buffers(20);
+        std::ranges::generate(buffers, [&] { return gpu.allocate<char>(16 << 20); });
+        buffers.clear();
         EXPECT_LE(driver.live_objects - objects, 4);
     });
 }
@@ -162,8 +162,6 @@ TEST(GpuMemory, NoAllocationCanEndWhereTheNextBegins) {
         EXPECT_EQ(driver.last_pool_request, 513U);
         EXPECT_EQ(gx_check_range(gpu.handle(), round.address(), 513), GX_ERROR_ARGUMENT);
         EXPECT_EQ(gx_check_range(gpu.handle(), round.address() + 512, 1), GX_ERROR_ARGUMENT);
-        const auto odd = gpu.allocate<char>(500);
-        EXPECT_EQ(driver.last_pool_request, 500U);
     });
 }
 

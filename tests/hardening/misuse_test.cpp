@@ -84,8 +84,9 @@ const std::set<std::string> takes_any_number = {
 };
 
 /// A count of an array that the caller made is the caller's word: gx cannot know better.
-const std::set<std::string> counts_host_array = {"gx_type_define count", "gx_module_link count",
-                                                 "gx_program_build count"};
+const std::set<std::string> counts_host_array = {
+    "gx_type_define count", "gx_module_link count", "gx_program_build count",
+    "gx_mirror_push_field value", "gx_mirror_pull_field value"};
 
 const std::set<std::string> sized_structs = {
     "gx_installation", "gx_device_info",     "gx_memory_info", "gx_module_info",
@@ -198,7 +199,9 @@ private:
         }
         spoil_fields(inner_handles, {valid_.stale("gx_stream"), valid_.handles().at("gx_event")},
                      {GX_ERROR_HANDLE});
-        spoil_fields(inner_sizes, huge_sizes, size_refusals);
+        if (!is_listed(counts_host_array)) {
+            spoil_fields(inner_sizes, huge_sizes, size_refusals);
+        }
     }
 
     void spoil_fields(const std::multimap<std::string, std::size_t>& fields,
@@ -247,6 +250,8 @@ private:
             gx_release_later(from_word<void*>(*output));
         } else if (function_.name == "gx_context_push") {
             gx_context_pop(from_word<gx_context>(words_.front()));
+        } else if (function_.name == "gx_stream_lend") {
+            gx_stream_take_back(from_word<gx_stream>(words_.front()), 0);
         } else if (function_.name == "gx_range_push") {
             gx_range_pop();
         }

@@ -156,6 +156,22 @@ void ValidArguments::add_handles() {
     }
 }
 
+void ValidArguments::add_mirror_of_a_struct() {
+    const std::array<gx_value, 2> fields = {
+        {{.kind = GX_VALUE_NULL, .name = "values"},
+         {.kind = GX_VALUE_PLAIN, .type = GX_TYPE_INT32, .name = "length"}}};
+    const Word row = keep(gx_value{.kind = GX_VALUE_RECORD,
+                                   .data = reinterpret_cast<void*>(keep(fields)),
+                                   .count = fields.size()});
+    const Kernel kernel(detail::ask<gx_kernel>(gx_module_get_kernel, handle<gx_module>("gx_module"),
+                                               "double_rows"));
+    check(gx_mirror_release(handle<gx_mirror>("gx_mirror")));
+    add_handle<gx_mirror>("gx_mirror", gx_mirror_create, kernel.handle(), 0,
+                          reinterpret_cast<const gx_value*>(row));
+    values_["const gx_value* value"] = row;
+    values_["const char* field"] = word("length");
+}
+
 void ValidArguments::prepare_state() {
     const auto stream = handle<gx_stream>("gx_stream");
     check(gx_event_record(handle<gx_event>("gx_event"), nullptr));
@@ -163,6 +179,10 @@ void ValidArguments::prepare_state() {
     values_["void* handle"] = handles_.at("gx_event");
     if (function_ == "gx_graph_end") {
         check(gx_graph_begin(stream));
+    } else if (function_ == "gx_stream_take_back") {
+        detail::ask<void*>(gx_stream_lend, stream);
+    } else if (function_.starts_with("gx_mirror_") && function_.ends_with("_field")) {
+        add_mirror_of_a_struct();
     } else if (function_ == "gx_context_pop") {
         check(gx_context_push(gpu_.handle()));
     } else if (function_ == "gx_gl_unmap") {

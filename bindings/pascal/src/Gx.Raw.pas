@@ -74,6 +74,8 @@ const
   GX_HOST_MANAGED = Int32(2);
   // A cheaper event, which only orders work.
   GX_EVENT_NO_TIMING = Int32(1);
+  // Later plain calls do not wait for the stream.
+  GX_TAKE_BACK_OVERLAP = Int32(1);
   // Nothing is known: a cubin, under a driver before 12.4.
   GX_SIGNATURE_NONE = Int32(0);
   // Count, offsets and sizes, from a cubin.
@@ -575,32 +577,53 @@ var
   // As in CUDA, 0 is the usual priority, lower numbers go first, and the range is clamped.
   gx_stream_create: function(context: gx_context; priority: Int32; out &out: gx_stream): gx_status;
     cdecl;
-  // Wraps a CUstream or cudaStream_t of the same device, which must outlive the handle.
+  // Wraps a CUstream or cudaStream_t of the same device, which must outlive the handle. Its
+  // owner's work on it has the same place in the order as after gx_stream_get_native.
   gx_stream_borrow: function(context: gx_context; native: Pointer; out &out: gx_stream): gx_status;
     cdecl;
-  // Gives the CUstream. From then on, gx allows for work on it that it has not seen.
+  // Gives the CUstream, for as long as the handle lives. Others' work on it comes after the
+  // plain calls before it, and before the reuse of any memory freed after it. That costs an
+  // event for each later plain call and free, which gx_stream_lend avoids.
   gx_stream_get_native: function(stream: gx_stream; &out: PPointer): gx_status; cdecl;
+  // Gives the CUstream until gx_stream_take_back, and makes its context current on this thread.
+  // Others' work on it comes after gx's earlier work on the stream, and the earlier plain calls.
+  // Does not wait. Loans may nest.
+  gx_stream_lend: function(stream: gx_stream; &out: PPointer): gx_status; cdecl;
+  // Ends a loan, on the thread that made it, or else is GX_ERROR_STATE. The work that was added
+  // comes before the stream's later work, later frees and, unless `flags` has
+  // GX_TAKE_BACK_OVERLAP, later plain calls. Does not wait.
+  gx_stream_take_back: function(stream: gx_stream; flags: UInt32): gx_status; cdecl;
+  // Waits for the stream's work, and reports a kernel's fault.
   gx_stream_synchronize: function(stream: gx_stream): gx_status; cdecl;
+  // Says, without waiting, whether all of the stream's work has ended.
   gx_stream_is_done: function(stream: gx_stream; out &out: UInt32): gx_status; cdecl;
   // Makes the stream's later work wait for the event's last recording, on any device of its
-  // kind.
+  // kind. If that was in a graph that is being recorded, the stream joins the recording. Does
+  // not wait.
   gx_stream_wait: function(stream: gx_stream; event: gx_event): gx_status; cdecl;
   // Calls back when the work queued so far has ended, unless this returns an error.
   gx_stream_notify: function(stream: gx_stream; callback: gx_done_callback;
     user_data: Pointer): gx_status; cdecl;
-  // Does not wait: queued work still runs.
+  // Does not wait: queued work still runs, and gx_synchronize still waits for it.
   gx_stream_release: function(stream: gx_stream): gx_status; cdecl;
+  // `flags` is 0 or GX_EVENT_NO_TIMING. Until it is recorded, an event counts as done.
   gx_event_create: function(context: gx_context; flags: UInt32; out &out: gx_event): gx_status;
     cdecl;
-  // A NULL stream is the default stream.
+  // Marks the end of the stream's work so far. A NULL stream is the default stream. Within a
+  // recording, the event serves only that recording's gx_stream_wait, until it is recorded
+  // again.
   gx_event_record: function(event: gx_event; stream: gx_stream): gx_status; cdecl;
+  // Waits for the work before the event's last recording, and reports a kernel's fault.
   gx_event_synchronize: function(event: gx_event): gx_status; cdecl;
+  // Says, without waiting, whether that work has ended.
   gx_event_is_done: function(event: gx_event; out &out: UInt32): gx_status; cdecl;
+  // Calls back when that work has ended, unless this returns an error.
   gx_event_notify: function(event: gx_event; callback: gx_done_callback;
     user_data: Pointer): gx_status; cdecl;
-  // Waits for both events.
+  // Waits for both events. GX_ERROR_STATE if either has no timing, or has not been recorded.
   gx_event_elapsed: function(start: gx_event; stop: gx_event; out milliseconds: Double): gx_status;
     cdecl;
+  // Does not wait. Streams that wait for the event still do.
   gx_event_release: function(event: gx_event): gx_status; cdecl;
   // Drops the calls of `callback` that gx_stream_notify and gx_event_notify owe and have not
   // begun.
@@ -672,6 +695,14 @@ var
   gx_mirror_push: function(mirror: gx_mirror; value: Pgx_value): gx_status; cdecl;
   // Copies the device's data into `value`, which must have the shape that was last pushed.
   gx_mirror_pull: function(mirror: gx_mirror; value: Pgx_value): gx_status; cdecl;
+  // As gx_mirror_push, for one field and all that it points to: the rest keeps its state on the
+  // device. `field` is the kernel's name for it, such as "dt" or "mesh.points", and is otherwise
+  // GX_ERROR_NOT_FOUND. `value` is still the whole, and must have the shape last pushed.
+  gx_mirror_push_field: function(mirror: gx_mirror; field: PAnsiChar; value: Pgx_value): gx_status;
+    cdecl;
+  // As gx_mirror_pull, for one field. The rest of `value` is left alone.
+  gx_mirror_pull_field: function(mirror: gx_mirror; field: PAnsiChar; value: Pgx_value): gx_status;
+    cdecl;
   gx_mirror_release: function(mirror: gx_mirror): gx_status; cdecl;
   // From now on, the stream's launches, copies and fills are recorded and not run. Any other
   // call on it is refused by name. It cannot be the default stream.
@@ -794,6 +825,8 @@ begin
   @gx_stream_create := Source.Find('gx_stream_create');
   @gx_stream_borrow := Source.Find('gx_stream_borrow');
   @gx_stream_get_native := Source.Find('gx_stream_get_native');
+  @gx_stream_lend := Source.Find('gx_stream_lend');
+  @gx_stream_take_back := Source.Find('gx_stream_take_back');
   @gx_stream_synchronize := Source.Find('gx_stream_synchronize');
   @gx_stream_is_done := Source.Find('gx_stream_is_done');
   @gx_stream_wait := Source.Find('gx_stream_wait');
@@ -834,6 +867,8 @@ begin
   @gx_mirror_create := Source.Find('gx_mirror_create');
   @gx_mirror_push := Source.Find('gx_mirror_push');
   @gx_mirror_pull := Source.Find('gx_mirror_pull');
+  @gx_mirror_push_field := Source.Find('gx_mirror_push_field');
+  @gx_mirror_pull_field := Source.Find('gx_mirror_pull_field');
   @gx_mirror_release := Source.Find('gx_mirror_release');
   @gx_graph_begin := Source.Find('gx_graph_begin');
   @gx_graph_end := Source.Find('gx_graph_end');

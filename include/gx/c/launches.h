@@ -85,4 +85,12 @@ GX_API(1) gx_status gx_mirror_create(gx_kernel kernel, uint32_t parameter, const
 GX_API(1) gx_status gx_mirror_push(gx_mirror mirror, const gx_value* value);
 /** Copies the device's data into `value`, which must have the shape that was last pushed. */
 GX_API(1) gx_status gx_mirror_pull(gx_mirror mirror, const gx_value* value);
+/** As gx_mirror_push, for one field and all that it points to: the rest keeps its state on the
+ *  device. `field` is the kernel's name for it, such as "dt" or "mesh.points", and is otherwise
+ *  GX_ERROR_NOT_FOUND. `value` is still the whole, and must have the shape last pushed. */
+GX_API(2) gx_status gx_mirror_push_field(gx_mirror mirror, const char* field,
+                                         const gx_value* value);
+/** As gx_mirror_pull, for one field. The rest of `value` is left alone. */
+GX_API(2) gx_status gx_mirror_pull_field(gx_mirror mirror, const char* field,
+                                         const gx_value* value);
 GX_API(1) gx_status gx_mirror_release(gx_mirror mirror);

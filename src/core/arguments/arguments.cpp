@@ -28,8 +28,7 @@ const reflect::Signature& signature_for(const Kernel& kernel, std::span<const gx
     for (const gx_value& value : values) {
         const std::uint64_t size =
             value.kind == GX_VALUE_PLAIN ? transfer::size_of(value) : sizeof(CUdeviceptr);
-        guessed.types.push_back(std::make_unique<reflect::Type>(reflect::Type{.size = size}));
-        signature.parameters.push_back({"", offset, guessed.types.back().get()});
+        signature.parameters.push_back({"", offset, &guessed.add({.size = size})});
         offset = add_sizes(offset, size);
     }
     return signature;

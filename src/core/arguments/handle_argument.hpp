@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/device/context.hpp"
+#include "core/modules/reach.hpp"
 #include "transfer/packing/packer.hpp"
 
 namespace gx::core {
@@ -49,6 +50,14 @@ public:
 
     bool is_checked() const noexcept { return addresses_ == Addresses::checked; }
     KeepAlive& keep_alive() noexcept { return keep_alive_; }
+
+    /// All that a launch with the arguments admitted here may use.
+    KeepAlive& uses_of(const Reach& reach, void* const* parameters) {
+        if (!is_checked() || reach.goes_beyond_arguments(parameters, device_.addresses())) {
+            keep_alive_.add_unseen();
+        }
+        return keep_alive_;
+    }
 
 private:
     Device& device_;

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "base/spin_lock.hpp"
-#include "core/device/resource.hpp"
+#include "core/order/resource.hpp"
 
 #include <cuda.h>
 

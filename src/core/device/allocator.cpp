@@ -1,136 +1,181 @@
 #include "core/device/allocator.hpp"
 
+#include "base/backoff.hpp"
 #include "core/device/release_thread.hpp"
 
 namespace gx::core {
 
-Allocator::Allocator(std::shared_ptr<Device> device)
-    : device_(std::move(device)), queue_(std::make_shared<TrackedStream>(device_->driver())) {
-    device_->queues().add(queue_);
-}
+Allocator::Allocator(Timeline::SharedContext context, std::uint64_t total_bytes,
+                     std::shared_ptr<QueuedWork> work, std::shared_ptr<ReleaseQueue> releases)
+    : context_(std::move(context)), total_bytes_(total_bytes), work_(std::move(work)),
+      releases_(std::move(releases)), pool_(*context_, total_bytes / 4),
+      poller_([this] { return tidy(); }) {}
 
 Allocator::~Allocator() {
-    give_back_spares(*queue_);
-    device_->queues().adopt_work_of(*queue_);
+    poller_.stop();
+    work_->finish();
+    for (const Backoff backoff; sweep() == Progress::running;) {
+        backoff.pause();
+    }
+    spares_.clear([this](Block block) { give_back(block); });
 }
 
-CUdeviceptr Allocator::allocate(std::uint64_t bytes) {
+/// Rounding and reuse would hide bad accesses from a device that checks them.
+bool Allocator::keeps_spares() const noexcept {
+    return pool_.native() != nullptr && !context_->api().checks_accesses;
+}
+
+Block Allocator::allocate(std::uint64_t bytes) {
     if (bytes == 0) {
-        return 0;
+        return {};
     }
-    CUdeviceptr address = queue_->spare_blocks().take(bytes);
-    if (address != 0) {
-        // Another library's work on this queue, which gx has not counted, may still be using it.
-        queue_->note_work();
-        return address;
+    if (bytes > total_bytes_) {
+        refuse(bytes);
     }
-    CUresult result = CUDA_ERROR_OUT_OF_MEMORY;
-    if (bytes <= device_->info().total_bytes) {
-        result = try_allocate(address, bytes);
-        if (result == CUDA_ERROR_OUT_OF_MEMORY) {
-            release_unused();
-            result = try_allocate(address, bytes);
+    Block block{.bytes = keeps_spares() ? SpareBlocks::block_size_for(bytes) : bytes};
+    const auto take_spare = [&] {
+        block.address = keeps_spares() ? spares_.take(block.bytes) : 0;
+        return block.address != 0;
+    };
+    if (take_spare()) {
+        return block;
+    }
+    if (awaited_blocks_ != 0) {
+        if (bytes > SpareBlocks::largest) {
+            hold_back_a_runaway_loop();
+        } else {
+            awaited_.sweep_newest([this](Block ended) { recycle_awaited(ended); });
+        }
+        if (take_spare()) {
+            return block;
         }
     }
-    const driver::PrimaryContext& driver = device_->driver();
-    if (result == CUDA_ERROR_OUT_OF_MEMORY) {
-        // An attempt that failed may have grown the pool.
-        release_unused();
-        const driver::Current current(driver);
-        std::size_t free = 0;
-        std::size_t total = 0;
-        driver.api().MemGetInfo(&free, &total);
-        throw Failure(Status::out_of_memory,
-                      concat("Could not allocate ", ByteSize{bytes}, " on ", driver.id(),
-                             ": it is out of memory, with ", ByteSize{free}, " of ",
-                             ByteSize{total}, " free. Free some, or work in smaller parts."),
-                      result);
-    }
-    driver.check(result, "allocate ", ByteSize{bytes});
-    return address;
-}
 
-CUresult Allocator::try_allocate(CUdeviceptr& address, std::uint64_t bytes) {
-    const driver::Api& api = device_->api();
-    const Submission submission(*queue_);
-    if (device_->pool() == nullptr) {
-        return api.MemAlloc(&address, bytes);
-    }
     // With no gap, a pointer to freed memory could pass for one past the end of its neighbour.
-    const std::uint64_t gap = !api.checks_accesses && bytes % 256 == 0 ? 1 : 0;
-    return api.MemAllocFromPoolAsync(&address, bytes + gap, device_->pool(), submission.stream());
+    const std::uint64_t gap = keeps_spares() ? 1 : 0;
+    const CUresult result = with_room([&] { return pool_.take(block.address, block.bytes + gap); });
+    if (result == CUDA_ERROR_OUT_OF_MEMORY) {
+        refuse(bytes);
+    }
+    context_->check(result, "allocate ", ByteSize{bytes});
+    return block;
 }
 
-void Allocator::release_unused() {
-    release_thread().drain();
-    if (device_->pool() != nullptr) {
-        device_->queues().for_each([this](TrackedStream& queue) {
-            give_back_spares(queue);
-            queue.synchronize();
-        });
-        device_->free_stream().synchronize();
-        const driver::Current current(device_->driver());
-        device_->driver().check(device_->api().MemPoolTrimTo(device_->pool(), 0),
-                                "give memory back");
+/// A loop that allocates, launches and frees without ever waiting would run ahead of the device,
+/// and fill it with blocks that are free but for that work.
+void Allocator::hold_back_a_runaway_loop() noexcept {
+    constexpr std::uint64_t fewest_blocks = 8;
+    const auto is_far_ahead = [this] {
+        return awaited_blocks_ >= fewest_blocks && awaited_bytes_ > total_bytes_ / 8;
+    };
+    for (const Backoff backoff; sweep() == Progress::running && is_far_ahead();) {
+        backoff.pause();
     }
 }
 
-void Allocator::free(CUdeviceptr address, std::uint64_t bytes) noexcept {
-    if (address == 0) {
+CUresult Allocator::with_room(FunctionRef<CUresult()> try_allocate) {
+    CUresult result = try_allocate();
+    if (result != CUDA_ERROR_OUT_OF_MEMORY) [[likely]] {
+        return result;
+    }
+    release_thread().drain();
+    for (bool has_more = true; has_more && result == CUDA_ERROR_OUT_OF_MEMORY;) {
+        const bool has_blocks = sweep() == Progress::running;
+        const bool has_objects = releases_->sweep() == Progress::running;
+        has_more = has_blocks || has_objects;
+        spares_.clear([this](Block block) { give_back(block); });
+        pool_.trim_fully();
+        result = try_allocate();
+        if (has_more && result == CUDA_ERROR_OUT_OF_MEMORY) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        }
+    }
+    if (result == CUDA_ERROR_OUT_OF_MEMORY) {
+        pool_.trim_fully(); // An attempt that failed may have grown it.
+    }
+    return result;
+}
+
+void Allocator::refuse(std::uint64_t bytes) const {
+    const driver::Current current(*context_);
+    std::size_t free = 0;
+    std::size_t total = 0;
+    context_->api().MemGetInfo(&free, &total);
+    throw Failure(Status::out_of_memory,
+                  concat("Could not allocate ", ByteSize{bytes}, " on ", context_->id(),
+                         ": it is out of memory, with ", ByteSize{free}, " of ", ByteSize{total},
+                         " free. Free some, or work in smaller parts."),
+                  CUDA_ERROR_OUT_OF_MEMORY);
+}
+
+void Allocator::free(Block block, const Resource& owner) noexcept {
+    if (block.address == 0) {
         return;
     }
-    TrackedStream* order = nullptr;
-    if (device_->pool() == nullptr || !attempt([&] { order = &queue_after_all_users(); })) {
-        return give_back_now(address);
+    Fence users;
+    if (!attempt([&] { users = work_->work_that_may_use(owner); })) {
+        work_->finish();
     }
-    if (order == queue_.get() && !device_->api().checks_accesses) {
-        address = queue_->spare_blocks().keep(address, bytes);
+    if (users.poll() == Progress::ended) [[likely]] {
+        return recycle(block);
     }
-    if (address != 0) {
-        give_back(address, *order);
-    }
-}
-
-TrackedStream& Allocator::queue_after_all_users() {
-    // Making the default stream wait for the others would hold up plain calls, so a spare one does.
-    TrackedStream& free_stream = device_->free_stream();
-    bool is_shared = false;
-    device_->for_each_user([&](TrackedStream& user) {
-        if (&user != queue_.get() && user.is_busy()) {
-            free_stream.wait_for(user);
-            is_shared = true;
-        }
-    });
-    if (!is_shared) {
-        return *queue_;
-    }
-    free_stream.wait_for(*queue_);
-    return free_stream;
-}
-
-void Allocator::give_back(CUdeviceptr address, const TrackedStream& order) noexcept {
-    CUresult result = CUDA_ERROR_UNKNOWN;
-    attempt([&] {
-        const driver::Current current(device_->driver());
-        result = device_->api().MemFreeAsync(address, order.native());
-    });
-    if (result != CUDA_SUCCESS) {
-        give_back_now(address);
+    awaited_bytes_ += block.bytes;
+    ++awaited_blocks_;
+    if (attempt([&] { awaited_.add(users, block); })) {
+        poller_.request();
+    } else {
+        users.wait();
+        recycle_awaited(block);
     }
 }
 
-void Allocator::give_back_now(CUdeviceptr address) noexcept {
-    device_->for_each_user([](TrackedStream& queue) { attempt([&] { queue.finish(); }); });
-    attempt([&] {
-        const driver::Current current(device_->driver());
-        device_->api().MemFree(address);
-    });
+Progress Allocator::sweep() noexcept {
+    return awaited_.sweep([this](Block ended) { recycle_awaited(ended); });
 }
 
-void Allocator::give_back_spares(TrackedStream& queue) noexcept {
-    while (const CUdeviceptr address = queue.spare_blocks().take_any()) {
-        give_back(address, queue);
+void Allocator::recycle_awaited(Block block) noexcept {
+    awaited_bytes_ -= block.bytes;
+    --awaited_blocks_;
+    recycle(block);
+}
+
+void Allocator::recycle(Block block) noexcept {
+    if (keeps_spares()) {
+        spares_.keep(block, [this](Block surplus) { give_back(surplus); });
+    } else {
+        give_back(block);
     }
+}
+
+void Allocator::give_back(Block block) noexcept {
+    if (pool_.native() == nullptr) {
+        using PlainAllocation = driver::Owned<CUdeviceptr, &driver::Api::MemFree>;
+        return releases_->release(PlainAllocation(*context_, block.address));
+    }
+    pool_.give_back(block.address);
+    needs_trimming_ = true;
+    poller_.request();
+}
+
+void Allocator::catch_up() {
+    if (awaited_blocks_ != 0) {
+        sweep();
+    }
+    if (needs_trimming_.exchange(false)) {
+        pool_.trim_to_bound();
+    }
+}
+
+bool Allocator::tidy() {
+    // Not at once, since a loop would then have its memory taken away between turns.
+    constexpr int polls_before_trim = std::chrono::milliseconds(250) / platform::Poller::interval;
+    const bool has_blocks = sweep() != Progress::ended;
+    if (needs_trimming_ && ++polls_since_trim_ >= polls_before_trim) {
+        needs_trimming_ = false;
+        polls_since_trim_ = 0;
+        pool_.trim_to_bound();
+    }
+    return has_blocks || needs_trimming_;
 }
 
 } // namespace gx::core

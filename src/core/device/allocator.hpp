@@ -1,53 +1,88 @@
 #pragma once
 
-#include "core/device/device.hpp"
+#include "core/device/pool.hpp"
+#include "core/device/spare_blocks.hpp"
+#include "core/order/release_queue.hpp"
 
 namespace gx::core {
 
-/// Allocates in the order of one queue, and frees in the order of all that may use the memory.
+/// Gives out only memory that no queued work uses, so that anyone may use it at once. Freed memory
+/// is therefore set aside until the work that may use it has been seen to end.
 class Allocator {
 public:
-    explicit Allocator(std::shared_ptr<Device> device);
+    Allocator(Timeline::SharedContext context, std::uint64_t total_bytes,
+              std::shared_ptr<QueuedWork> work, std::shared_ptr<ReleaseQueue> releases);
     ~Allocator();
 
-    Allocator(const Allocator&) = delete;
-    Allocator& operator=(const Allocator&) = delete;
+    const Pool& pool() const noexcept { return pool_; }
 
-    Device& device() const noexcept { return *device_; }
-    const std::shared_ptr<TrackedStream>& queue() const noexcept { return queue_; }
+    /// The block may be larger than asked.
+    Block allocate(std::uint64_t bytes);
 
-    CUdeviceptr allocate(std::uint64_t bytes);
-    void free(CUdeviceptr address, std::uint64_t bytes) noexcept;
+    /// `owner` knows the block's uses.
+    void free(Block block, const Resource& owner) noexcept;
 
-    /// Gives all that is no longer in use back to the system.
-    void release_unused();
+    /// Does now what gx's own thread would do a little later, so that the device's free memory is
+    /// up to date. It waits for no work.
+    void catch_up();
+
+    /// Calls `try_allocate` until it gives another result than running out, and makes room in
+    /// between: in the end by waiting for the work that still uses freed memory.
+    CUresult with_room(FunctionRef<CUresult()> try_allocate);
 
 private:
-    CUresult try_allocate(CUdeviceptr& address, std::uint64_t bytes);
-    TrackedStream& queue_after_all_users();
-    void give_back(CUdeviceptr address, const TrackedStream& order) noexcept;
-    void give_back_now(CUdeviceptr address) noexcept;
-    void give_back_spares(TrackedStream& queue) noexcept;
+    bool keeps_spares() const noexcept;
 
-    std::shared_ptr<Device> device_;
-    std::shared_ptr<TrackedStream> queue_;
+    /// Takes back the blocks whose work has ended, and says how the rest stand.
+    Progress sweep() noexcept;
+
+    void hold_back_a_runaway_loop() noexcept;
+    void recycle(Block block) noexcept;
+    void recycle_awaited(Block block) noexcept;
+    void give_back(Block block) noexcept;
+    bool tidy();
+    [[noreturn]] void refuse(std::uint64_t bytes) const;
+
+    Timeline::SharedContext context_;
+    std::uint64_t total_bytes_;
+    std::shared_ptr<QueuedWork> work_;
+    std::shared_ptr<ReleaseQueue> releases_;
+    Pool pool_;
+    SpareBlocks spares_;
+    Deferred<Block> awaited_; ///< Freed, but perhaps still in use.
+    std::atomic<std::uint64_t> awaited_bytes_ = 0;
+    std::atomic<std::uint64_t> awaited_blocks_ = 0;
+    std::atomic<bool> needs_trimming_ = false;
+    int polls_since_trim_ = 0;
+    platform::Poller poller_;
+};
+
+/// How an allocation is divided into rows, if gx padded them. Otherwise both are 0.
+struct PaddedRows {
+    std::uint64_t row_bytes = 0;
+    std::uint64_t pitch = 0;
+
+    bool operator==(const PaddedRows&) const = default;
 };
 
 /// One allocation of device memory.
 class Memory final : public Resource {
 public:
-    Memory(std::shared_ptr<Allocator> allocator, std::uint64_t bytes)
-        : allocator_(std::move(allocator)), address_(allocator_->allocate(bytes)), size_(bytes) {}
+    Memory(std::shared_ptr<Allocator> allocator, std::uint64_t bytes, PaddedRows rows = {})
+        : allocator_(std::move(allocator)), block_(allocator_->allocate(bytes)), size_(bytes),
+          rows_(rows) {}
 
-    ~Memory() override { allocator_->free(address_, size_); }
+    ~Memory() override { allocator_->free(block_, *this); }
 
-    CUdeviceptr address() const noexcept { return address_; }
+    CUdeviceptr address() const noexcept { return block_.address; }
     std::uint64_t size() const noexcept { return size_; }
+    PaddedRows padded_rows() const noexcept { return rows_; }
 
 private:
     std::shared_ptr<Allocator> allocator_;
-    CUdeviceptr address_;
+    Block block_;
     std::uint64_t size_;
+    PaddedRows rows_;
 };
 
 } // namespace gx::core

@@ -9,9 +9,14 @@ namespace {
 
 std::shared_ptr<Device> open_by_name(const char* name) {
     const DeviceChoice choice = choose_device(name);
-    // A faulted device recovers only once the releases that finalizers queued are done.
-    release_thread().drain();
-    return Device::open(choice);
+    std::shared_ptr<Device> device = Device::open(choice);
+    if (device->has_faulted()) {
+        // It recovers once nothing holds it, and finalizers may have queued the last releases.
+        device.reset();
+        release_thread().drain();
+        device = Device::open(choice);
+    }
+    return device;
 }
 
 } // namespace
@@ -25,12 +30,14 @@ void WorkTarget::require_live(std::string_view operation) const {
 }
 
 Context::Context(const char* device_name)
-    : allocator_(std::make_shared<Allocator>(open_by_name(device_name))),
+    : device_(open_by_name(device_name)), default_stream_(device_->work(), make_timeline()),
       cache_(compiler::CacheSettings::from_environment()),
       is_checked_(platform::variable("GX_CHECKS") != "0") {}
 
 Context::~Context() {
-    attempt([this] { synchronize(); });
+    if (!attempt([this] { synchronize(); })) {
+        device_->work()->finish();
+    }
     device().addresses().erase_all(this);
 }
 
@@ -40,20 +47,37 @@ compiler::Target Context::target() const noexcept {
             .driver_version = device().driver_version()};
 }
 
-CUdeviceptr Context::allocate(std::uint64_t bytes) {
+std::shared_ptr<Timeline> Context::make_timeline(int priority) const {
+    return std::make_shared<Timeline>(device_->shared_driver(),
+                                      driver::make_stream(driver(), priority), this);
+}
+
+CUdeviceptr Context::allocate(std::uint64_t bytes, PaddedRows rows) {
     if (bytes == 0) {
         return 0;
     }
-    auto memory = std::make_shared<Memory>(allocator_, bytes);
+    auto memory = std::make_shared<Memory>(allocator(), bytes, rows);
     const CUdeviceptr address = memory->address();
     device().addresses().insert({address, bytes, AddressMap::Kind::allocation, std::move(memory)},
                                 this);
     return address;
 }
 
+CUdeviceptr Context::allocate_rows(std::uint64_t row_bytes, std::uint64_t rows) {
+    const std::uint64_t pitch = pitch_for(row_bytes);
+    const bool is_padded = pitch != row_bytes;
+    return allocate(multiply_sizes(pitch, rows),
+                    is_padded ? PaddedRows{row_bytes, pitch} : PaddedRows{});
+}
+
 void Context::free(CUdeviceptr address) {
+    if (address == 0) {
+        return;
+    }
     AddressMap& addresses = device().addresses();
-    if (address == 0 || addresses.take_allocation(address)) {
+    if (auto memory = addresses.take_allocation(address)) {
+        // A graph or a texture may hold it still. The last to let go gives it to the allocator.
+        memory.reset();
         return;
     }
     std::string reason = concat("it is not what gx_alloc gave on ", driver().id());
@@ -76,6 +100,7 @@ std::uint64_t Context::pitch_for(std::uint64_t row_bytes) const {
 
 gx_memory_info Context::memory_info() const {
     release_thread().drain();
+    allocator()->catch_up();
     const driver::Current current(driver());
     std::size_t free = 0;
     std::size_t total = 0;
@@ -88,14 +113,16 @@ gx_memory_info Context::memory_info() const {
 }
 
 void Context::synchronize() {
-    StreamSet& queues = device().queues();
-    queues.for_each([&](TrackedStream& other) {
-        if (other.default_stream() == &queue() || &other == &queues.released_work()) {
-            other.finish();
-        }
-    });
+    const auto is_own_and_busy = [this](Timeline& timeline) {
+        return timeline.owner() == this && &timeline != &queue().timeline() &&
+               !timeline.has_ended(timeline.latest());
+    };
+    for (const auto& timeline : device_->work()->timelines_where(is_own_and_busy)) {
+        timeline->synchronize();
+    }
     // Even if it is idle, so that an earlier fault is reported.
     queue().synchronize();
+    allocator()->catch_up();
 }
 
 void Context::push() const {

@@ -62,115 +62,70 @@ void Device::for_each(FunctionRef<void(Device&)> visit) {
 }
 
 Device::Device(DeviceChoice choice)
-    : driver_(*choice.api, choice.ordinal), info_(describe_device(choice)), pool_(make_pool()),
-      queues_(driver_), free_stream_(driver_), parallel_stager_(driver_),
-      small_download_stager_(driver_), async_stager_(driver_) {
-    driver_.check(api().DriverGetVersion(&driver_version_), "read the driver's version");
-    if (pool_) {
-        prime_pool();
-    }
+    : driver_(std::make_shared<driver::PrimaryContext>(*choice.api, choice.ordinal)),
+      info_(describe_device(choice)), work_(std::make_shared<QueuedWork>()),
+      releases_(std::make_shared<ReleaseQueue>(driver_, work_)),
+      allocator_(std::make_shared<Allocator>(driver_, info_.total_bytes, work_, releases_)),
+      parallel_stager_(*driver_), small_download_stager_(*driver_), async_stager_(*driver_) {
+    driver_->check(api().DriverGetVersion(&driver_version_), "read the driver's version");
 }
 
-Device::~Device() {
-    queues_.finish();
-    attempt([this] { free_stream_.synchronize(); });
-}
-
-/// The pool is gx's own, so that other libraries' use of the default one stays as they set it.
-Device::OwnedPool Device::make_pool() const {
-    const bool has_entries = api().MemPoolCreate && api().MemPoolDestroy &&
-                             api().MemPoolSetAttribute && api().MemPoolSetAccess &&
-                             api().MemPoolTrimTo && api().MemAllocFromPoolAsync &&
-                             api().MemFreeAsync;
-    if (!has_entries || driver_.attribute(CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED) == 0) {
-        return {};
-    }
-    const driver::Current current(driver_);
-    CUmemPoolProps properties{};
-    properties.allocType = CU_MEM_ALLOCATION_TYPE_PINNED;
-    properties.location = {CU_MEM_LOCATION_TYPE_DEVICE, driver_.ordinal()};
-    CUmemoryPool native = nullptr;
-    driver_.check(api().MemPoolCreate(&native, &properties), "create a memory pool");
-    OwnedPool pool(driver_, native);
-
-    // By default a pool empties at every synchronisation, and is then no faster than cuMemAlloc.
-    cuuint64_t kept_bytes = info_.total_bytes / 4;
-    driver_.check(api().MemPoolSetAttribute(native, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &kept_bytes),
-                  "set up a memory pool");
-    return pool;
-}
-
-/// A pool's first allocation takes 10 ms. Opening a GPU takes hundreds, so it hides best here.
-void Device::prime_pool() {
-    const driver::Current current(driver_);
-    CUdeviceptr address = 0;
-    if (api().MemAllocFromPoolAsync(&address, 1, pool(), free_stream_.native()) == CUDA_SUCCESS &&
-        api().MemFreeAsync(address, free_stream_.native()) != CUDA_SUCCESS) {
-        api().MemFree(address);
-    }
+bool Device::has_faulted() const noexcept {
+    return !attempt([this] { allocator_->pool().throw_if_faulted(); });
 }
 
 CUfunction Device::converter() {
     const std::scoped_lock lock(converter_mutex_);
     if (converter_ == nullptr) {
-        const driver::Current current(driver_);
+        const driver::Current current(*driver_);
         CUmodule module = nullptr;
-        driver_.check(api().ModuleLoadDataEx(&module, convert_ptx, 0, nullptr, nullptr),
-                      "load the converting kernel");
-        converter_module_ = {driver_, module};
-        driver_.check(api().ModuleGetFunction(&converter_, module, "gx_convert"),
-                      "load the converting kernel");
+        driver_->check(api().ModuleLoadDataEx(&module, convert_ptx, 0, nullptr, nullptr),
+                       "load the converting kernel");
+        converter_module_ = {*driver_, module};
+        driver_->check(api().ModuleGetFunction(&converter_, module, "gx_convert"),
+                       "load the converting kernel");
     }
     return converter_;
 }
 
 bool Device::can_access(const Device& peer) const {
     if (&peer == this || &peer.api() != &api() ||
-        std::max(driver_.ordinal(), peer.driver_.ordinal()) >= most_peers) {
+        std::max(driver_->ordinal(), peer.driver_->ordinal()) >= most_peers) {
         return &peer == this;
     }
     int is_possible = 0;
-    driver_.check(api().DeviceCanAccessPeer(&is_possible, driver_.device(), peer.driver_.device()),
-                  "ask about peer access");
+    driver_->check(
+        api().DeviceCanAccessPeer(&is_possible, driver_->device(), peer.driver_->device()),
+        "ask about peer access");
     return is_possible != 0;
 }
 
 void Device::enable_access_to(Device& peer) {
     if (!can_access(peer)) {
-        fail(Status::unsupported, driver_.id(), " cannot reach the memory of ", peer.driver_.id(),
+        fail(Status::unsupported, driver_->id(), " cannot reach the memory of ", peer.driver_->id(),
              ". Copy between them with gx_copy_peer.");
     }
     if (&peer == this) {
         return;
     }
-    const driver::Current current(driver_);
-    const CUresult result = api().CtxEnablePeerAccess(peer.driver_.native(), 0);
+    const driver::Current current(*driver_);
+    const CUresult result = api().CtxEnablePeerAccess(peer.driver_->native(), 0);
     if (result != CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED) {
-        driver_.check(result, "enable access to ", peer.driver_.id());
+        driver_->check(result, "enable access to ", peer.driver_->id());
     }
     if (peer.pool() != nullptr) {
-        const CUmemAccessDesc access{{CU_MEM_LOCATION_TYPE_DEVICE, driver_.ordinal()},
+        const CUmemAccessDesc access{{CU_MEM_LOCATION_TYPE_DEVICE, driver_->ordinal()},
                                      CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
-        driver_.check(api().MemPoolSetAccess(peer.pool(), &access, 1), "enable access to ",
-                      peer.driver_.id());
+        driver_->check(api().MemPoolSetAccess(peer.pool(), &access, 1), "enable access to ",
+                       peer.driver_->id());
     }
-    peer.accessors_ |= peer_bit(driver_.ordinal());
+    peer.work_->add_peer(work_);
+    peer.accessors_ |= peer_bit(driver_->ordinal());
 }
 
 bool Device::is_reached_by(const Device& other) const noexcept {
     return &other == this ||
-           (&other.api() == &api() && (accessors_ & peer_bit(other.driver_.ordinal())) != 0);
-}
-
-void Device::for_each_user(FunctionRef<void(TrackedStream&)> visit) {
-    queues_.for_each(visit);
-    if (accessors_ != 0) {
-        for_each([&](Device& peer) {
-            if (&peer != this && is_reached_by(peer)) {
-                peer.queues_.for_each(visit);
-            }
-        });
-    }
+           (&other.api() == &api() && (accessors_ & peer_bit(other.driver_->ordinal())) != 0);
 }
 
 } // namespace gx::core

@@ -1,8 +1,9 @@
 #pragma once
 
 #include "core/device/address_map.hpp"
+#include "core/device/allocator.hpp"
 #include "core/device/device_list.hpp"
-#include "core/device/tracked_stream.hpp"
+#include "core/order/tracked_stream.hpp"
 #include "transfer/staging/async_stager.hpp"
 #include "transfer/staging/parallel_stager.hpp"
 #include "transfer/staging/small_download_stager.hpp"
@@ -18,26 +19,28 @@ public:
     static void for_each(FunctionRef<void(Device&)> visit);
 
     explicit Device(DeviceChoice choice);
-    ~Device();
+    ~Device() { work_->finish(); }
 
-    const driver::PrimaryContext& driver() const noexcept { return driver_; }
-    const driver::Api& api() const noexcept { return driver_.api(); }
+    const driver::PrimaryContext& driver() const noexcept { return *driver_; }
+    const Timeline::SharedContext& shared_driver() const noexcept { return driver_; }
+    const driver::Api& api() const noexcept { return driver_->api(); }
     const gx_device_info& info() const noexcept { return info_; }
     int driver_version() const noexcept { return driver_version_; }
 
     /// Null where the device has no stream-ordered allocator.
-    CUmemoryPool pool() const noexcept { return pool_.get(); }
+    CUmemoryPool pool() const noexcept { return allocator_->pool().native(); }
 
     AddressMap& addresses() noexcept { return addresses_; }
-    StreamSet& queues() noexcept { return queues_; }
+    const std::shared_ptr<QueuedWork>& work() const noexcept { return work_; }
+    const std::shared_ptr<Allocator>& allocator() const noexcept { return allocator_; }
+    ReleaseQueue& releases() noexcept { return *releases_; }
     transfer::ParallelStager& parallel_stager() noexcept { return parallel_stager_; }
     transfer::SmallDownloadStager& small_download_stager() noexcept {
         return small_download_stager_;
     }
     transfer::AsyncStager& async_stager() noexcept { return async_stager_; }
 
-    /// Where memory is freed that more than one queue may be using.
-    TrackedStream& free_stream() noexcept { return free_stream_; }
+    bool has_faulted() const noexcept;
 
     /// The kernel of ptx/convert.ptx, loaded on first need.
     CUfunction converter();
@@ -48,22 +51,14 @@ public:
     /// Whether kernels on `other` may use this device's memory.
     bool is_reached_by(const Device& other) const noexcept;
 
-    /// Visits every queue whose work may use this device's memory.
-    void for_each_user(FunctionRef<void(TrackedStream&)> visit);
-
 private:
-    using OwnedPool = driver::Owned<CUmemoryPool, &driver::Api::MemPoolDestroy>;
-
-    OwnedPool make_pool() const;
-    void prime_pool();
-
-    driver::PrimaryContext driver_;
+    Timeline::SharedContext driver_;
     const gx_device_info& info_;
     int driver_version_ = 0;
-    OwnedPool pool_;
+    std::shared_ptr<QueuedWork> work_;
+    std::shared_ptr<ReleaseQueue> releases_;
+    std::shared_ptr<Allocator> allocator_;
     AddressMap addresses_;
-    StreamSet queues_;
-    TrackedStream free_stream_;
     transfer::ParallelStager parallel_stager_;
     transfer::SmallDownloadStager small_download_stager_;
     transfer::AsyncStager async_stager_;

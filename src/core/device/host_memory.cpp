@@ -64,12 +64,30 @@ HostMemory::~HostMemory() {
     if (lease_) {
         lease_->revoke();
     }
-    context_->device().addresses().erase(address_, this);
-    Device::for_each([this](Device& device) {
-        if (&device.api() == &context_->api()) {
-            device.queues().finish();
+    Device& own = context_->device();
+    own.addresses().erase(address_, this);
+    if (address_ == 0) {
+        return;
+    }
+    // Every device of the family reaches it, and only this one sees its uses.
+    Fence everything;
+    Device::for_each([&](Device& device) {
+        if (&device.api() == &own.api() &&
+            !attempt([&] { device.work()->add_all_to(everything); })) {
+            device.work()->finish();
         }
     });
+    if (registration_) {
+        // The user may free it next, so it must be unregistered now, and that waits for all
+        // kernels.
+        everything.wait();
+        return;
+    }
+    if (!attempt([&] { own.work()->work_that_may_use(*this).wait(); })) {
+        everything.wait();
+    }
+    own.releases().release(std::pair(std::move(pinned_), std::move(managed_)),
+                           std::move(everything));
 }
 
 } // namespace gx::core

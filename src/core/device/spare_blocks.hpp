@@ -1,58 +1,51 @@
 #pragma once
 
+#include "base/function_ref.hpp"
 #include "base/spin_lock.hpp"
 
 #include <cuda.h>
 
-#include <algorithm>
 #include <array>
-#include <mutex>
-#include <utility>
+#include <cstdint>
+#include <vector>
 
 namespace gx::core {
 
-/// The last few blocks that were freed in one queue's order, and so can be reused in that order
-/// with no call to the driver. A loop that allocates the same sizes each turn lives on them.
+struct Block {
+    CUdeviceptr address = 0;
+    std::uint64_t bytes = 0;
+};
+
+/// Small blocks that no work uses any more, kept so that reusing one needs no call to the driver.
 class SpareBlocks {
 public:
-    /// A block of exactly that size, or 0.
-    CUdeviceptr take(std::uint64_t bytes) noexcept {
-        const std::scoped_lock guard(lock_);
-        const auto found = std::ranges::find(blocks_, bytes, &Block::bytes);
-        return found != blocks_.end() ? std::exchange(*found, {}).address : 0;
-    }
-
-    /// Returns the block that must really be freed: this one, an older one, or 0.
-    CUdeviceptr keep(CUdeviceptr address, std::uint64_t bytes) noexcept {
-        if (bytes > largest) {
-            return address;
-        }
-        const std::scoped_lock guard(lock_);
-        auto place = std::ranges::find(blocks_, CUdeviceptr{0}, &Block::address);
-        if (place == blocks_.end()) {
-            place = blocks_.begin() + evictions_++ % blocks_.size();
-        }
-        return std::exchange(*place, {address, bytes}).address;
-    }
-
-    /// Any block, or 0 once there are none.
-    CUdeviceptr take_any() noexcept {
-        const std::scoped_lock guard(lock_);
-        return std::exchange(*std::ranges::max_element(blocks_, {}, &Block::bytes), {}).address;
-    }
-
-private:
-    struct Block {
-        CUdeviceptr address = 0;
-        std::uint64_t bytes = 0;
-    };
-
     /// Beside the work on a larger block, the driver's call costs nothing.
     static constexpr std::uint64_t largest = std::uint64_t{16} << 20;
+    static constexpr std::uint64_t most_bytes = std::uint64_t{64} << 20;
+
+    /// Rounds up by at most an eighth, or to 512, so that a block serves many sizes.
+    static std::uint64_t block_size_for(std::uint64_t bytes) noexcept;
+
+    /// A block of that rounded size, or 0.
+    CUdeviceptr take(std::uint64_t bytes) noexcept;
+
+    /// Passes to `give_back` whatever there is no room for, the largest blocks first.
+    void keep(Block block, FunctionRef<void(Block)> give_back) noexcept;
+
+    void clear(FunctionRef<void(Block)> give_back) noexcept { shrink_to(0, give_back); }
+
+private:
+    struct Size {
+        std::uint64_t bytes = 0;
+        std::vector<CUdeviceptr> blocks;
+    };
+
+    static std::size_t index_of(std::uint64_t bytes) noexcept;
+    void shrink_to(std::uint64_t bytes, FunctionRef<void(Block)> give_back) noexcept;
 
     SpinLock lock_;
-    std::array<Block, 4> blocks_{};
-    std::size_t evictions_ = 0;
+    std::array<Size, 105> sizes_; ///< Up to the index of `largest`.
+    std::uint64_t kept_bytes_ = 0;
 };
 
 } // namespace gx::core

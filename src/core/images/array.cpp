@@ -106,14 +106,12 @@ Array::Array(std::shared_ptr<Context> context, const gx_texel_shape& shape)
         shape.width,         shape.height,   shape.depth,
         texel_format(shape), shape.channels, driver_flags(shape) | CUDA_ARRAY3D_SURFACE_LDST};
     const driver::Current current(context_->driver());
-    CUresult result = allocate(descriptor);
+    const auto create = [&] { return allocate(descriptor); };
+    CUresult result = context_->allocator()->with_room(create);
     if (result == CUDA_ERROR_INVALID_VALUE) {
         // An array that is too large for a surface may still serve a texture.
         descriptor.Flags = driver_flags(shape);
-        result = allocate(descriptor);
-    } else if (result == CUDA_ERROR_OUT_OF_MEMORY) {
-        context_->allocator()->release_unused();
-        result = allocate(descriptor);
+        result = context_->allocator()->with_room(create);
     }
     if (result != CUDA_SUCCESS) {
         context_->driver().raise(result, action, " It may be larger than the device allows.");
@@ -180,7 +178,7 @@ Array::Array(std::shared_ptr<Context> context, CUarray mapped, std::shared_ptr<c
 
 Array::~Array() {
     if (owned_ || mipmap_) {
-        context_->device().queues().finish();
+        context_->device().releases().release(std::pair(std::move(owned_), std::move(mipmap_)));
     }
 }
 

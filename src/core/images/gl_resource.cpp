@@ -78,7 +78,7 @@ auto GlResource::map(bool as_texture, Inspect inspect) {
         fail(Status::state, "The OpenGL resource is mapped already. Unmap it first.");
     }
     auto lease = std::make_shared<Lease>();
-    const Submission submission(context_->queue());
+    const Submission submission(context_->queue(), Submission::no_memory());
     CUgraphicsResource resource = native_.get();
     check(context_->api().GraphicsMapResources(1, &resource, submission.stream()),
           "map the OpenGL resource");
@@ -123,8 +123,12 @@ void GlResource::unmap() {
 
 void GlResource::end_mapping() {
     TrackedStream& queue = context_->queue();
-    context_->device().queues().for_each([&](TrackedStream& other) { queue.wait_for(other); });
-    const Submission submission(queue);
+    Fence users;
+    context_->device().work()->add_all_to(users);
+    for (const Fence::Point& user : users.points()) {
+        queue.wait_for(*user.timeline);
+    }
+    const Submission submission(queue, Submission::no_memory());
     CUgraphicsResource resource = native_.get();
     const CUresult result =
         context_->api().GraphicsUnmapResources(1, &resource, submission.stream());

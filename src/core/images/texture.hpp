@@ -32,7 +32,7 @@ public:
     Texture(const std::shared_ptr<Array>& array, const gx_sampler& sampler);
     Texture(std::shared_ptr<Context> context, CUdeviceptr address, std::uint64_t pitch,
             const gx_texel_shape& shape, const gx_sampler& sampler);
-    ~Texture() override { context_->device().queues().finish(); }
+    ~Texture() override { context_->device().releases().release(std::move(owned_)); }
 
 private:
     void create(const CUDA_RESOURCE_DESC& source, const gx_texel_shape& shape,
@@ -44,7 +44,7 @@ private:
 class Surface final : public SampledObject {
 public:
     explicit Surface(const std::shared_ptr<Array>& array);
-    ~Surface() override { context_->device().queues().finish(); }
+    ~Surface() override { context_->device().releases().release(std::move(owned_)); }
 
 private:
     driver::Owned<CUsurfObject, &driver::Api::SurfObjectDestroy> owned_;

@@ -28,6 +28,7 @@ Kernel::Kernel(std::shared_ptr<Module> module, const std::string& name)
     }
     may_lose_lines_ = signature_->limit_use.prints_in_each_thread;
     suspect_limits(context_, *signature_);
+    reach_ = Reach(*signature_, module_->may_have_variables());
 
     for (std::uint32_t index = 0; index < signature_->parameters.size(); ++index) {
         transfer::for_each_pointer(*signature_->parameters[index].type, 0,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/modules/module.hpp"
+#include "core/modules/reach.hpp"
 
 namespace gx::core {
 
@@ -21,6 +22,7 @@ public:
     const reflect::Signature& signature() const noexcept { return *signature_; }
     const gx_kernel_info& info() const noexcept { return info_; }
     std::span<const Pointer> pointers() const noexcept { return pointers_; }
+    const Reach& reach() const noexcept { return reach_; }
 
     /// With `most_threads` 0, any size that the kernel allows.
     std::uint32_t suggest_block(std::uint32_t shared_bytes, int most_threads = 0);
@@ -67,6 +69,7 @@ private:
     bool has_clusters_ = false;
     std::atomic<bool> allows_large_clusters_ = false;
     std::atomic<bool> may_lose_lines_ = false;
+    Reach reach_;
     std::atomic<std::uint32_t> allowed_shared_bytes_ = 0;
     std::atomic<std::uint64_t> last_default_block_ = 0; ///< Shared bytes << 32 | threads.
 };

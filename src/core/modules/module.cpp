@@ -4,6 +4,7 @@
 #include "core/modules/linker.hpp"
 #include "core/modules/newer_code.hpp"
 #include "core/modules/program.hpp"
+#include "reflect/from_ptx.hpp"
 
 namespace gx::core {
 namespace {
@@ -62,9 +63,7 @@ void add_sized_kernel(reflect::Signatures& signatures, const driver::Api& api, C
     // The driver gives no count: asking for one parameter too many is how the list ends.
     while (api.FuncGetParamInfo(function, kernel.parameters.size(), &offset, &size) ==
            CUDA_SUCCESS) {
-        signatures.types.push_back(std::make_unique<reflect::Type>(
-            reflect::Type{.name = concat(ByteSize{size}), .size = size}));
-        kernel.parameters.push_back({"", offset, signatures.types.back().get()});
+        kernel.parameters.push_back({"", offset, &signatures.add(reflect::opaque_type(size, 1))});
     }
     signatures.kernels.push_back(std::move(kernel));
 }
@@ -107,7 +106,8 @@ std::shared_ptr<Module> Module::load(std::shared_ptr<Context> context,
 Module::Module(std::shared_ptr<Context> context, compiler::CompiledCode program,
                bool has_unlisted_kernels)
     : context_(std::move(context)), native_(load_image(*context_, program)),
-      log_(std::move(program.log)), is_from_cache_(program.is_from_cache) {
+      log_(std::move(program.log)), is_from_cache_(program.is_from_cache),
+      has_unlisted_parts_(has_unlisted_kernels) {
     if (has_unlisted_kernels && can_list_kernels(context_->api())) {
         add_unlisted_kernels(program.signatures, *context_, native_.get());
     } else {
@@ -118,7 +118,7 @@ Module::Module(std::shared_ptr<Context> context, compiler::CompiledCode program,
 
 Module::~Module() {
     context_->device().addresses().erase_all(this);
-    context_->device().queues().finish();
+    context_->device().releases().release(std::move(native_));
 }
 
 gx_module_info Module::info() const {

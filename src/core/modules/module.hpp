@@ -32,6 +32,10 @@ public:
     /// Whether it may have kernels that the catalog lacks, because the driver cannot list them.
     bool hides_kernels() const noexcept { return hides_kernels_; }
 
+    bool may_have_variables() const noexcept {
+        return has_unlisted_parts_ || !catalog_->signatures().variables.empty();
+    }
+
     gx_module_info info() const;
 
     Variable variable(const std::string& name);
@@ -44,6 +48,7 @@ private:
     driver::OwnedModule native_;
     std::string log_;
     bool is_from_cache_;
+    bool has_unlisted_parts_;
     bool hides_kernels_ = false;
     std::shared_ptr<const Catalog> catalog_;
     transfer::LayoutMatches layout_matches_;

@@ -2,6 +2,7 @@
 
 #include "base/arithmetic.hpp"
 #include "core/operations/copy.hpp"
+#include "core/operations/own_kernel.hpp"
 #include "transfer/packing/conversion.hpp"
 
 #include <array>
@@ -42,28 +43,30 @@ struct ConvertingCopy {
         device_size = transfer::size_of(device);
     }
 
-    void admit_device(Device& device, CUdeviceptr address, std::uint64_t count,
-                      std::string_view subject) {
-        require_range(device, address, multiply_sizes(count, device_size), keep_alive, subject);
-        if (address % device_size != 0) {
+    /// Checks `count` numbers of `size` bytes on the device.
+    void admit(Device& device, CUdeviceptr address, std::uint64_t count, std::uint64_t size,
+               std::string_view subject) {
+        require_range(device, address, multiply_sizes(count, size), keep_alive, subject);
+        if (address % size != 0) {
             fail(Status::argument, subject, " is ", Hex{address}, ", which is not aligned to its ",
-                 device_size, "-byte numbers.");
+                 size, "-byte numbers.");
         }
     }
 
     /// Calls `handle(scratch, first, count)` for each run of numbers that the scratch memory holds.
     template <class Handle>
-    void in_batches(Context& context, std::uint64_t count, Handle handle) const {
+    void in_batches(Context& context, std::uint64_t count, Handle handle) {
         const std::uint64_t batch = std::min(count, most_scratch_bytes / host_size);
-        const Memory scratch(context.allocator(), batch * host_size);
+        const auto scratch = std::make_shared<Memory>(context.allocator(), batch * host_size);
+        keep_alive.add(scratch);
         for (std::uint64_t first = 0; first < count; first += batch) {
-            handle(scratch.address(), first, std::min(batch, count - first));
+            handle(scratch->address(), first, std::min(batch, count - first));
         }
     }
 };
 
-void convert_on_device(Context& context, Conversion conversion, CUdeviceptr to, CUdeviceptr from,
-                       std::uint64_t batch) {
+void convert_batch(const WorkTarget& target, Conversion conversion, CUdeviceptr to,
+                   CUdeviceptr from, std::uint64_t batch, const KeepAlive& uses) {
     constexpr unsigned block = 256;
     auto to_type = static_cast<std::uint32_t>(conversion.to);
     auto from_type = static_cast<std::uint32_t>(conversion.from);
@@ -73,15 +76,34 @@ void convert_on_device(Context& context, Conversion conversion, CUdeviceptr to, 
     std::array<void*, 9> parameters = {
         &to,        &to_type,          &to_size,           &from, &from_type,
         &from_size, &conversion.scale, &conversion.offset, &count};
-    const CUfunction kernel = context.device().converter();
-    const Submission submission(context.queue());
-    context.driver().check(
-        context.api().LaunchKernel(kernel, static_cast<unsigned>(divide_up(count, block)), 1, 1,
-                                   block, 1, 1, 0, submission.stream(), parameters.data(), nullptr),
-        "convert numbers");
+    queue_own_kernel(target,
+                     {.function = target.context.device().converter(),
+                      .blocks = static_cast<unsigned>(divide_up(count, block)),
+                      .threads = block,
+                      .parameters = parameters.data()},
+                     uses);
 }
 
 } // namespace
+
+void queue_conversion(const WorkTarget& target, CUdeviceptr to, CUdeviceptr from,
+                      std::uint64_t count, const gx_conversion& request) {
+    constexpr std::uint64_t most_at_once = std::uint64_t{1} << 30;
+    ConvertingCopy copy(request, true);
+    copy.admit(target.context.device(), to, count, copy.device_size, copy_destination);
+    copy.admit(target.context.device(), from, count, copy.host_size, copy_source);
+    const bool is_in_place = to == from && copy.host_size == copy.device_size;
+    if (!is_in_place && to < from + count * copy.host_size &&
+        from < to + count * copy.device_size) {
+        fail(Status::argument, "The conversion's source and destination overlap, other than "
+                               "element for element. Go through a second buffer.");
+    }
+    for (std::uint64_t first = 0; first < count; first += most_at_once) {
+        convert_batch(target, copy.conversion, to + first * copy.device_size,
+                      from + first * copy.host_size, std::min(most_at_once, count - first),
+                      copy.keep_alive);
+    }
+}
 
 void upload_converted(Context& context, CUdeviceptr to, const void* from, std::uint64_t count,
                       const gx_conversion& request) {
@@ -91,7 +113,7 @@ void upload_converted(Context& context, CUdeviceptr to, const void* from, std::u
         return upload(context, to, from, host_bytes);
     }
     Device& device = context.device();
-    copy.admit_device(device, to, count, copy_destination);
+    copy.admit(device, to, count, copy.device_size, copy_destination);
     const HostKind kind = classify_host(device, from, host_bytes, copy.keep_alive, copy_source);
     const auto* const host = static_cast<const std::byte*>(from);
 
@@ -106,8 +128,9 @@ void upload_converted(Context& context, CUdeviceptr to, const void* from, std::u
     }
     copy.in_batches(context, count, [&](CUdeviceptr scratch, std::uint64_t first, auto batch) {
         upload_admitted(context, scratch, host + first * copy.host_size, batch * copy.host_size,
-                        kind);
-        convert_on_device(context, copy.conversion, to + first * copy.device_size, scratch, batch);
+                        kind, copy.keep_alive);
+        convert_batch(context.work_target(), copy.conversion, to + first * copy.device_size,
+                      scratch, batch, copy.keep_alive);
     });
 }
 
@@ -119,7 +142,7 @@ void download_converted(Context& context, void* to, CUdeviceptr from, std::uint6
         return download(context, to, from, host_bytes);
     }
     Device& device = context.device();
-    copy.admit_device(device, from, count, copy_source);
+    copy.admit(device, from, count, copy.device_size, copy_source);
     const HostKind kind = classify_host(device, to, host_bytes, copy.keep_alive, copy_destination);
     auto* const host = static_cast<std::byte*>(to);
 
@@ -132,10 +155,10 @@ void download_converted(Context& context, void* to, CUdeviceptr from, std::uint6
             });
     }
     copy.in_batches(context, count, [&](CUdeviceptr scratch, std::uint64_t first, auto batch) {
-        convert_on_device(context, copy.conversion, scratch, from + first * copy.device_size,
-                          batch);
+        convert_batch(context.work_target(), copy.conversion, scratch,
+                      from + first * copy.device_size, batch, copy.keep_alive);
         download_admitted(context, host + first * copy.host_size, scratch, batch * copy.host_size,
-                          kind);
+                          kind, copy.keep_alive);
     });
 }
 

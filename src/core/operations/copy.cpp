@@ -11,16 +11,18 @@ namespace {
 constexpr std::uint64_t least_staged_upload = std::uint64_t{3} << 20;
 constexpr std::uint64_t least_staged_download = std::uint64_t{1} << 20;
 
-void start_upload(TrackedStream& queue, CUdeviceptr to, const void* from, std::uint64_t bytes) {
+void start_upload(TrackedStream& queue, CUdeviceptr to, const void* from, std::uint64_t bytes,
+                  const KeepAlive& uses) {
     const driver::PrimaryContext& driver = queue.context();
-    const Submission submission(queue);
+    const Submission submission(queue, uses);
     driver.check(driver.api().MemcpyHtoDAsync(to, from, bytes, submission.stream()), "upload ",
                  ByteSize{bytes});
 }
 
-void start_download(TrackedStream& queue, void* to, CUdeviceptr from, std::uint64_t bytes) {
+void start_download(TrackedStream& queue, void* to, CUdeviceptr from, std::uint64_t bytes,
+                    const KeepAlive& uses) {
     const driver::PrimaryContext& driver = queue.context();
-    const Submission submission(queue);
+    const Submission submission(queue, uses);
     driver.check(driver.api().MemcpyDtoHAsync(to, from, bytes, submission.stream()), "download ",
                  ByteSize{bytes});
 }
@@ -63,8 +65,8 @@ void upload(Context& context, CUdeviceptr to, const void* from, std::uint64_t by
     const driver::Current current(device.driver());
     KeepAlive keep_alive;
     require_range(device, to, bytes, keep_alive, copy_destination);
-    upload_admitted(context, to, from, bytes,
-                    classify_host(device, from, bytes, keep_alive, copy_source));
+    const HostKind kind = classify_host(device, from, bytes, keep_alive, copy_source);
+    upload_admitted(context, to, from, bytes, kind, keep_alive);
 }
 
 void download(Context& context, void* to, CUdeviceptr from, std::uint64_t bytes) {
@@ -75,14 +77,14 @@ void download(Context& context, void* to, CUdeviceptr from, std::uint64_t bytes)
     const driver::Current current(device.driver());
     KeepAlive keep_alive;
     require_range(device, from, bytes, keep_alive, copy_source);
-    download_admitted(context, to, from, bytes,
-                      classify_host(device, to, bytes, keep_alive, copy_destination));
+    const HostKind kind = classify_host(device, to, bytes, keep_alive, copy_destination);
+    download_admitted(context, to, from, bytes, kind, keep_alive);
 }
 
 void upload_admitted(Context& context, CUdeviceptr to, const void* from, std::uint64_t bytes,
-                     HostKind kind) {
+                     HostKind kind, const KeepAlive& uses) {
     if (!is_staged_in_parallel(kind, bytes, least_staged_upload)) {
-        start_upload(context.queue(), to, from, bytes);
+        start_upload(context.queue(), to, from, bytes, uses);
         // The driver has read pageable memory by now, but reads pinned memory later.
         if (kind == HostKind::direct) {
             context.queue().synchronize();
@@ -98,10 +100,10 @@ void upload_admitted(Context& context, CUdeviceptr to, const void* from, std::ui
 }
 
 void download_admitted(Context& context, void* to, CUdeviceptr from, std::uint64_t bytes,
-                       HostKind kind) {
+                       HostKind kind, const KeepAlive& uses) {
     TrackedStream& queue = context.queue();
     const auto fetch = [&](void* slot) {
-        start_download(queue, slot, from, bytes);
+        start_download(queue, slot, from, bytes, uses);
         queue.synchronize();
     };
     if (kind != HostKind::direct &&
@@ -127,14 +129,14 @@ void queue_upload(const WorkTarget& target, CUdeviceptr to, const void* from, st
     require_range(device, to, bytes, keep_alive, copy_destination);
     if (classify_host(device, from, bytes, keep_alive, copy_source) != HostKind::direct) {
         refuse_recording_pageable(target);
-        const Submission submission(target.queue);
+        const Submission submission(target.queue, keep_alive);
         device.async_stager().upload(submission.stream(), to, static_cast<const std::byte*>(from),
                                      bytes);
     } else if (target.recording) {
         target.recording->add_copy(to, reinterpret_cast<CUdeviceptr>(from), bytes,
                                    std::move(keep_alive));
     } else {
-        start_upload(target.queue, to, from, bytes);
+        start_upload(target.queue, to, from, bytes, keep_alive);
     }
 }
 
@@ -147,14 +149,14 @@ void queue_download(const WorkTarget& target, void* to, CUdeviceptr from, std::u
     require_range(device, from, bytes, keep_alive, copy_source);
     if (classify_host(device, to, bytes, keep_alive, copy_destination) != HostKind::direct) {
         refuse_recording_pageable(target);
-        const Submission submission(target.queue);
+        const Submission submission(target.queue, keep_alive);
         device.async_stager().download(submission.stream(), static_cast<std::byte*>(to), from,
                                        bytes);
     } else if (target.recording) {
         target.recording->add_copy(reinterpret_cast<CUdeviceptr>(to), from, bytes,
                                    std::move(keep_alive));
     } else {
-        start_download(target.queue, to, from, bytes);
+        start_download(target.queue, to, from, bytes, keep_alive);
     }
 }
 
@@ -173,7 +175,7 @@ void queue_copy(const WorkTarget& target, CUdeviceptr to, CUdeviceptr from, std:
     if (target.recording) {
         return target.recording->add_copy(to, from, bytes, std::move(keep_alive));
     }
-    const Submission submission(target.queue);
+    const Submission submission(target.queue, keep_alive);
     device.driver().check(device.api().MemcpyDtoDAsync(to, from, bytes, submission.stream()),
                           "copy ", ByteSize{bytes});
 }
@@ -189,17 +191,17 @@ void copy_between(Context& to_context, CUdeviceptr to, Context& from_context, CU
     if (&to_context.api() != &from_context.api()) {
         return copy_through_host(to_context, to, from_context, from, bytes);
     }
-    to_context.queue().wait_for(from_context.queue());
+    to_context.queue().wait_for(from_context.queue().timeline());
     if (&to_context.device() == &from_context.device()) {
         queue_copy(to_context.work_target(), to, from, bytes);
     } else {
-        const Submission submission(to_context.queue());
+        const Submission submission(to_context.queue(), keep_alive);
         to_context.driver().check(to_context.api().MemcpyPeerAsync(
                                       to, to_context.driver().native(), from,
                                       from_context.driver().native(), bytes, submission.stream()),
                                   "copy ", ByteSize{bytes}, " from ", from_context.driver().id());
     }
-    from_context.queue().wait_for(to_context.queue());
+    from_context.queue().wait_for(to_context.queue().timeline());
 }
 
 } // namespace gx::core

@@ -11,9 +11,9 @@ void download(Context& context, void* to, CUdeviceptr from, std::uint64_t bytes)
 
 /// The same, for ranges that have been checked and are not empty.
 void upload_admitted(Context& context, CUdeviceptr to, const void* from, std::uint64_t bytes,
-                     HostKind kind);
+                     HostKind kind, const KeepAlive& uses);
 void download_admitted(Context& context, void* to, CUdeviceptr from, std::uint64_t bytes,
-                       HostKind kind);
+                       HostKind kind, const KeepAlive& uses);
 
 /// These only queue the work, or record it.
 void queue_upload(const WorkTarget& target, CUdeviceptr to, const void* from, std::uint64_t bytes);

@@ -35,7 +35,7 @@ void set_words(const WorkTarget& target, CUdeviceptr to, std::span<const std::by
                                           std::move(keep_alive));
     }
     const driver::Api& api = target.context.api();
-    const Submission submission(target.queue);
+    const Submission submission(target.queue, keep_alive);
     CUresult result = CUDA_SUCCESS;
     if (word.size() == 1) {
         result =
@@ -51,29 +51,28 @@ void set_words(const WorkTarget& target, CUdeviceptr to, std::span<const std::by
 
 /// A graph's own copy of a pattern.
 struct PinnedPattern final : Resource {
-    PinnedPattern(std::shared_ptr<Allocator> owner, std::span<const std::byte> pattern)
-        : allocator(std::move(owner)),
-          memory(driver::make_pinned(allocator->device().driver(), pattern.size())) {
+    PinnedPattern(std::shared_ptr<Device> owner, std::span<const std::byte> pattern)
+        : device(std::move(owner)), memory(driver::make_pinned(device->driver(), pattern.size())) {
         std::memcpy(memory.get(), pattern.data(), pattern.size());
     }
 
-    ~PinnedPattern() override { allocator->device().queues().finish(); }
+    ~PinnedPattern() override { device->releases().release(std::move(memory)); }
 
-    std::shared_ptr<Allocator> allocator;
+    std::shared_ptr<Device> device;
     driver::OwnedPinned memory;
 };
 
 void write_first(const WorkTarget& target, CUdeviceptr to, std::span<const std::byte> pattern,
                  KeepAlive keep_alive) {
     if (target.recording) {
-        auto kept = std::make_shared<PinnedPattern>(target.context.allocator(), pattern);
+        auto kept = std::make_shared<PinnedPattern>(target.context.shared_device(), pattern);
         const auto from = reinterpret_cast<CUdeviceptr>(kept->memory.get());
         keep_alive.add(std::move(kept));
         return target.recording->add_copy(to, from, pattern.size(), std::move(keep_alive));
     }
     // The driver reads pageable memory at once, and the caller's pattern might be pinned.
     const std::vector<std::byte> pageable(pattern.begin(), pattern.end());
-    const Submission submission(target.queue);
+    const Submission submission(target.queue, keep_alive);
     target.context.driver().check(target.context.api().MemcpyHtoDAsync(
                                       to, pageable.data(), pageable.size(), submission.stream()),
                                   "fill memory");

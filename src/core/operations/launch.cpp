@@ -1,5 +1,6 @@
 #include "core/operations/launch.hpp"
 
+#include "base/log.hpp"
 #include "core/arguments/arguments.hpp"
 #include "core/arguments/packed_transfer.hpp"
 #include "core/streams/graph.hpp"
@@ -31,27 +32,34 @@ void Launch::run(Values values) {
     ArgumentChecker checker = make_checker(values.resolve);
     PackedArguments arguments(*kernel_, values.items, checker, true);
     transfer::PackedImage& image = arguments.image();
-    const Memory memory(target_.context.allocator(), image.seal(true));
+    const auto memory = std::make_shared<Memory>(target_.context.allocator(), image.seal(true));
+    checker.keep_alive().add(memory);
     // The stream's earlier work may still be writing the host arrays.
     target_.queue.finish();
-    upload_image(target_.context, image, memory);
+    upload_image(target_.context, image, *memory);
     submit(arguments.parameters(), checker);
     target_.queue.synchronize();
-    download_image(target_.context, image, memory);
+    download_image(target_.context, image, *memory);
 }
 
 void Launch::submit(void** parameters, ArgumentChecker& checker) {
     if (geometry_.is_cooperative) {
         target_.require_live("A cooperative launch");
     }
+    KeepAlive& uses = checker.uses_of(kernel_->reach(), parameters);
     if (target_.recording) {
-        return target_.recording->add_launch(kernel_, geometry_, parameters,
-                                             std::move(checker.keep_alive()));
+        return target_.recording->add_launch(kernel_, geometry_, parameters, std::move(uses));
+    }
+    if (!has_stream_ && RecordingThread::is_this_one()) [[unlikely]] {
+        warn(concat(reflect::to_string(kernel_->signature()),
+                    " was launched with no stream while this thread records a graph, so it runs "
+                    "now and is not recorded. Give the launch the recording stream, or the default "
+                    "stream if that is meant."));
     }
     if (geometry_.is_empty()) {
         return;
     }
-    const Submission submission(target_.queue);
+    const Submission submission(target_.queue, uses);
     const CUresult result = geometry_.launch(*kernel_, submission.stream(), parameters);
     if (result != CUDA_SUCCESS) [[unlikely]] {
         raise(result);

@@ -12,7 +12,7 @@ public:
     Launch(const std::shared_ptr<Kernel>& kernel, const gx_launch_config& config,
            const Stream* stream)
         : kernel_(kernel), target_(work_target(kernel->context(), stream)),
-          geometry_(*kernel, config) {}
+          geometry_(*kernel, config), has_stream_(stream != nullptr) {}
 
     void queue(std::span<void*> parameters);
     void queue(Values values);
@@ -28,6 +28,7 @@ private:
     const std::shared_ptr<Kernel>& kernel_;
     WorkTarget target_;
     Geometry geometry_;
+    bool has_stream_;
 };
 
 } // namespace gx::core

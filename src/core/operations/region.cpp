@@ -137,9 +137,10 @@ CUDA_MEMCPY3D driver_copy(const Side& to, const Side& from, Extent extent) {
             .Depth = extent.slices};
 }
 
-void start_region(TrackedStream& queue, const Side& to, const Side& from, Extent extent) {
+void start_region(TrackedStream& queue, const Side& to, const Side& from, Extent extent,
+                  const KeepAlive& uses) {
     const CUDA_MEMCPY3D copy = driver_copy(to, from, extent);
-    const Submission submission(queue);
+    const Submission submission(queue, uses);
     queue.context().check(queue.context().api().Memcpy3DAsync(&copy, submission.stream()),
                           "copy a region");
 }
@@ -161,18 +162,20 @@ void for_each_run(const Side& host, Extent extent, std::span<std::byte> piece, s
 }
 
 /// Packs the rows on the host, and spreads them on the device, where that is fast.
-void stage_region(Context& context, const Side& to, const Side& from, Extent extent) {
+void stage_region(Context& context, const Side& to, const Side& from, Extent extent,
+                  KeepAlive uses) {
     const std::uint64_t bytes = volume_of(extent);
     const Side& on_device = to.is_host() ? from : to;
     const bool needs_scratch = !on_device.is_contiguous(extent);
-    const Memory scratch(context.allocator(), needs_scratch ? bytes : 0);
-    const Side packed{.start = needs_scratch ? scratch.address() : on_device.start,
+    const auto scratch = std::make_shared<Memory>(context.allocator(), needs_scratch ? bytes : 0);
+    uses.add(scratch);
+    const Side packed{.start = needs_scratch ? scratch->address() : on_device.start,
                       .pitch = extent.row_bytes,
                       .rows_per_slice = extent.rows};
     transfer::ParallelStager& parallel_stager = context.device().parallel_stager();
 
     if (needs_scratch && to.is_host()) {
-        start_region(context.queue(), packed, from, extent);
+        start_region(context.queue(), packed, from, extent, uses);
     }
     context.queue().finish();
     if (to.is_host()) {
@@ -188,7 +191,7 @@ void stage_region(Context& context, const Side& to, const Side& from, Extent ext
         });
     });
     if (needs_scratch) {
-        start_region(context.queue(), to, packed, extent);
+        start_region(context.queue(), to, packed, extent, uses);
     }
 }
 
@@ -212,7 +215,7 @@ struct RegionCopy {
 /// The scratch memory is a luxury, which a full device must not turn into a failure.
 bool try_staging(Context& context, const RegionCopy& copy, Extent extent) {
     try {
-        stage_region(context, copy.to, copy.from, extent);
+        stage_region(context, copy.to, copy.from, extent, copy.keep_alive);
         return true;
     } catch (const Failure& failure) {
         if (failure.status() != Status::out_of_memory) {
@@ -237,7 +240,7 @@ void copy_region(Context& context, const Place& to, const Place& from, Extent ex
     if (is_staged && try_staging(context, copy, extent)) {
         return;
     }
-    start_region(context.queue(), copy.to, copy.from, extent);
+    start_region(context.queue(), copy.to, copy.from, extent, copy.keep_alive);
     if (copy.to.is_host() || copy.from.is_host()) {
         context.queue().synchronize();
     }
@@ -258,7 +261,7 @@ void queue_region(const WorkTarget& target, const Place& to, const Place& from, 
         target.recording->add_copy(driver_copy(copy.to, copy.from, extent),
                                    std::move(copy.keep_alive));
     } else {
-        start_region(target.queue, copy.to, copy.from, extent);
+        start_region(target.queue, copy.to, copy.from, extent, copy.keep_alive);
     }
 }
 

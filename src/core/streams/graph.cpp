@@ -2,6 +2,8 @@
 
 #include "core/arguments/arguments.hpp"
 
+#include <unordered_set>
+
 namespace gx::core {
 namespace {
 
@@ -38,34 +40,43 @@ Graph::Graph(std::shared_ptr<Context> context) : context_(std::move(context)) {
     native_ = {context_->driver(), graph};
 }
 
-template <class Add>
-CUgraphNode Graph::append(Add add) {
-    if (executable_) {
+std::shared_ptr<Branch> Graph::add_branch() {
+    const std::scoped_lock lock(mutex_);
+    return {shared_from_this(), &branches_.emplace_back(*this)};
+}
+
+CUgraphNode Graph::append(GraphNodes& last, AddNode add) {
+    if (!is_recording_) {
         fail(Status::state, "The recording ended on another thread during this call.");
     }
+    last.reserve(1);
     const driver::Current current(context_->driver());
     CUgraphNode node = nullptr;
-    const bool is_first = last_node_ == nullptr;
-    context_->driver().check(add(&node, is_first ? nullptr : &last_node_, is_first ? 0 : 1),
-                             "record into a graph");
-    last_node_ = node;
+    context_->driver().check(
+        add(&node, native_.get(), last.empty() ? nullptr : last.data(), last.size()),
+        "record into a graph");
+    last = {node};
     return node;
 }
 
-void Graph::add_launch(std::shared_ptr<Kernel> kernel, const Geometry& geometry, void** parameters,
-                       KeepAlive keep_alive) {
-    const CUDA_KERNEL_NODE_PARAMS launch = kernel_node(*kernel, geometry, parameters);
+void Graph::add_node(GraphNodes& last, KeepAlive uses, AddNode add) {
     const std::scoped_lock lock(mutex_);
-    launches_.push_back({std::move(kernel), geometry, std::move(keep_alive)});
-    if (geometry.is_empty()) {
-        return;
+    other_uses_.push_back(std::move(uses));
+    keep_last_if(other_uses_, [&] { append(last, add); });
+}
+
+void Graph::add_launch(GraphNodes& last, std::shared_ptr<Kernel> kernel, const Geometry& geometry,
+                       void** parameters, KeepAlive uses) {
+    const CUDA_KERNEL_NODE_PARAMS launch = kernel_node(*kernel, geometry, parameters);
+    const auto add = [&](auto... place) {
+        return context_->api().GraphAddKernelNode(place..., &launch);
+    };
+    const std::scoped_lock lock(mutex_);
+    launches_.push_back({std::move(kernel), geometry, std::move(uses)});
+    if (!geometry.is_empty()) {
+        keep_last_if(launches_, [&] { launches_.back().node = append(last, add); });
     }
-    keep_last_if(launches_, [&] {
-        launches_.back().node = append([&](CUgraphNode* node, auto* after, std::size_t count) {
-            return context_->api().GraphAddKernelNode(node, native_.get(), after, count, &launch);
-        });
-    });
-    if (geometry.states_cluster()) {
+    if (!geometry.is_empty() && geometry.states_cluster()) {
         const driver::Current current(context_->driver());
         const CUlaunchAttribute cluster = geometry.cluster_attribute();
         context_->driver().check(context_->api().GraphKernelNodeSetAttribute(
@@ -74,45 +85,9 @@ void Graph::add_launch(std::shared_ptr<Kernel> kernel, const Geometry& geometry,
     }
 }
 
-void Graph::add_copy(const CUDA_MEMCPY3D& copy, KeepAlive keep_alive) {
-    const std::scoped_lock lock(mutex_);
-    copies_.push_back(std::move(keep_alive));
-    keep_last_if(copies_, [&] {
-        append([&](CUgraphNode* node, auto* after, std::size_t count) {
-            return context_->api().GraphAddMemcpyNode(node, native_.get(), after, count, &copy,
-                                                      context_->driver().native());
-        });
-    });
-}
-
-void Graph::add_copy(CUdeviceptr to, CUdeviceptr from, std::uint64_t bytes, KeepAlive keep_alive) {
-    add_copy({.srcMemoryType = CU_MEMORYTYPE_UNIFIED,
-              .srcDevice = from,
-              .srcPitch = bytes,
-              .srcHeight = 1,
-              .dstMemoryType = CU_MEMORYTYPE_UNIFIED,
-              .dstDevice = to,
-              .dstPitch = bytes,
-              .dstHeight = 1,
-              .WidthInBytes = bytes,
-              .Height = 1,
-              .Depth = 1},
-             std::move(keep_alive));
-}
-
-void Graph::add_fill(const CUDA_MEMSET_NODE_PARAMS& fill, KeepAlive keep_alive) {
-    const std::scoped_lock lock(mutex_);
-    copies_.push_back(std::move(keep_alive));
-    keep_last_if(copies_, [&] {
-        append([&](CUgraphNode* node, auto* after, std::size_t count) {
-            return context_->api().GraphAddMemsetNode(node, native_.get(), after, count, &fill,
-                                                      context_->driver().native());
-        });
-    });
-}
-
 void Graph::end_recording() {
     const std::scoped_lock lock(mutex_);
+    is_recording_ = false;
     const driver::Current current(context_->driver());
     CUgraphExec executable = nullptr;
     context_->driver().check(
@@ -120,15 +95,35 @@ void Graph::end_recording() {
     executable_ = {context_->driver(), executable};
 }
 
+const KeepAlive& Graph::all_uses() {
+    if (all_uses_) {
+        return *all_uses_;
+    }
+    KeepAlive all;
+    std::unordered_set<const Resource*> seen;
+    const auto merge = [&](const KeepAlive& uses) {
+        uses.for_each([&](const auto& resource) {
+            if (seen.insert(resource.get()).second) {
+                all.add(resource);
+            }
+        });
+        if (uses.has_unseen()) {
+            all.add_unseen();
+        }
+    };
+    std::ranges::for_each(launches_, merge, &RecordedLaunch::uses);
+    std::ranges::for_each(other_uses_, merge);
+    return all_uses_.emplace(std::move(all));
+}
+
 void Graph::replay(const WorkTarget& target) {
     target.require_live("gx_graph_launch");
     const std::scoped_lock lock(mutex_);
-    if (!std::ranges::all_of(launches_, &KeepAlive::are_usable, &RecordedLaunch::keep_alive) ||
-        !std::ranges::all_of(copies_, &KeepAlive::are_usable)) {
-        fail(Status::state, "The graph uses host memory that has been unregistered, or an OpenGL "
-                            "resource that has been unmapped. Record it again.");
+    const KeepAlive& uses = all_uses();
+    if (const Resource* const lost = uses.find_unusable()) {
+        fail(Status::state, "The graph uses ", lost->loss());
     }
-    const Submission submission(target.queue);
+    const Submission submission(target.queue, uses);
     context_->driver().check(context_->api().GraphLaunch(executable_.get(), submission.stream()),
                              "replay a graph");
 }
@@ -151,7 +146,7 @@ void Graph::update(std::uint32_t launch, std::span<void*> parameters) {
     RecordedLaunch& recorded = recorded_launch(launch);
     ArgumentChecker checker(context_->device(), address_policy(recorded.geometry.is_checked, true));
     admit_parameters(*recorded.kernel, parameters, checker);
-    set_parameters(recorded, parameters.data(), checker.keep_alive());
+    set_parameters(recorded, parameters.data(), checker);
 }
 
 void Graph::update(std::uint32_t launch, Values values) {
@@ -159,11 +154,12 @@ void Graph::update(std::uint32_t launch, Values values) {
     ArgumentChecker checker(context_->device(), address_policy(recorded.geometry.is_checked, true),
                             values.resolve);
     PackedArguments arguments(*recorded.kernel, values.items, checker, false);
-    set_parameters(recorded, arguments.parameters(), checker.keep_alive());
+    set_parameters(recorded, arguments.parameters(), checker);
 }
 
-/// Leaves the old holds in `keep_alive`, so that they go once the lock is released.
-void Graph::set_parameters(RecordedLaunch& launch, void** parameters, KeepAlive& keep_alive) {
+/// Leaves the old uses with `checker`, so that they go once the lock is released.
+void Graph::set_parameters(RecordedLaunch& launch, void** parameters, ArgumentChecker& checker) {
+    KeepAlive& uses = checker.uses_of(launch.kernel->reach(), parameters);
     const std::scoped_lock lock(mutex_);
     if (launch.node != nullptr) {
         const driver::Current current(context_->driver());
@@ -172,7 +168,8 @@ void Graph::set_parameters(RecordedLaunch& launch, void** parameters, KeepAlive&
             context_->api().GraphExecKernelNodeSetParams(executable_.get(), launch.node, &changed),
             "change a graph's arguments");
     }
-    std::swap(launch.keep_alive, keep_alive);
+    std::swap(launch.uses, uses);
+    all_uses_.reset();
 }
 
 } // namespace gx::core

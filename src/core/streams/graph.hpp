@@ -2,27 +2,32 @@
 
 #include "core/arguments/handle_argument.hpp"
 #include "core/modules/geometry.hpp"
+#include "core/streams/branch.hpp"
 
 #include <deque>
 
 namespace gx::core {
 
-/// A run of launches and copies, built node by node as a stream records them. Stream capture would
-/// tie a recording to one thread, and one refused call would spoil it.
-class Graph {
+/// Launches and copies, built node by node as streams record them. Stream capture would tie a
+/// recording to one thread, and one refused call would spoil it.
+class Graph : public std::enable_shared_from_this<Graph> {
 public:
+    using AddNode = FunctionRef<CUresult(CUgraphNode* out, CUgraph graph, const CUgraphNode* after,
+                                         std::size_t count)>;
+
     explicit Graph(std::shared_ptr<Context> context);
 
     Context& context() const noexcept { return *context_; }
 
-    void add_launch(std::shared_ptr<Kernel> kernel, const Geometry& geometry, void** parameters,
-                    KeepAlive keep_alive);
-    void add_copy(const CUDA_MEMCPY3D& copy, KeepAlive keep_alive);
-    void add_fill(const CUDA_MEMSET_NODE_PARAMS& fill, KeepAlive keep_alive);
+    /// For one more stream to record on. It keeps the graph alive.
+    std::shared_ptr<Branch> add_branch();
 
-    /// Either address may be of pinned host memory.
-    void add_copy(CUdeviceptr to, CUdeviceptr from, std::uint64_t bytes, KeepAlive keep_alive);
+    /// These put a node after `last`, and leave it there as the only one.
+    void add_node(GraphNodes& last, KeepAlive uses, AddNode add);
+    void add_launch(GraphNodes& last, std::shared_ptr<Kernel> kernel, const Geometry& geometry,
+                    void** parameters, KeepAlive uses);
 
+    bool is_recording() const noexcept { return is_recording_; }
     void end_recording();
     void replay(const WorkTarget& target);
 
@@ -34,24 +39,26 @@ private:
     struct RecordedLaunch {
         std::shared_ptr<Kernel> kernel;
         Geometry geometry;
-        KeepAlive keep_alive;
+        KeepAlive uses;
         CUgraphNode node = nullptr; ///< Null if it covers no threads.
     };
 
-    /// Calls `add(node, dependencies, count)` to put a node after the last. Needs the lock.
-    template <class Add>
-    CUgraphNode append(Add add);
+    // These need the lock.
+    CUgraphNode append(GraphNodes& last, AddNode add);
+    const KeepAlive& all_uses();
 
     RecordedLaunch& recorded_launch(std::uint32_t index);
-    void set_parameters(RecordedLaunch& launch, void** parameters, KeepAlive& keep_alive);
+    void set_parameters(RecordedLaunch& launch, void** parameters, ArgumentChecker& checker);
 
     std::shared_ptr<Context> context_;
     mutable std::mutex mutex_;
+    std::atomic<bool> is_recording_ = true;
+    std::deque<Branch> branches_;
     std::deque<RecordedLaunch> launches_;
-    std::deque<KeepAlive> copies_;
+    std::deque<KeepAlive> other_uses_;
+    std::optional<KeepAlive> all_uses_; ///< Each resource once, which is what a replay needs.
     driver::Owned<CUgraph, &driver::Api::GraphDestroy> native_;
     driver::Owned<CUgraphExec, &driver::Api::GraphExecDestroy> executable_;
-    CUgraphNode last_node_ = nullptr;
 };
 
 } // namespace gx::core

@@ -11,15 +11,15 @@ namespace {
 struct Notifier : platform::TaskThread {};
 
 struct Notice {
-    std::shared_ptr<Allocator> keeps_device_open;
+    std::shared_ptr<Device> device;
     std::unique_ptr<OwedCall> call;
     CUresult result = CUDA_SUCCESS;
     platform::TaskThread::Prepared delivery;
 };
 
 [[noreturn]] void raise_stream_error(Device& device, CUresult result) {
-    // A fault comes back from any call, and asking on this thread gets its details too.
-    device.free_stream().is_done();
+    // Asking on this thread gets the fault's details too.
+    device.allocator()->pool().throw_if_faulted();
     device.driver().raise(result, "finish the queued work");
 }
 
@@ -33,7 +33,7 @@ void deliver_notice(std::unique_ptr<Notice> notice) {
         status = driver::is_fault(notice->result) ? GX_ERROR_FAULT : GX_ERROR_DRIVER;
         attempt([&] {
             try {
-                raise_stream_error(notice->keeps_device_open->device(), notice->result);
+                raise_stream_error(*notice->device, notice->result);
             } catch (const Failure& failure) {
                 message = to_valid_utf8(failure.what());
             }
@@ -51,29 +51,30 @@ void CUDA_CB post_notice(CUstream /*stream*/, CUresult result, void* data) {
     immortal<Notifier>().post(std::move(notice->delivery));
 }
 
-void notify_after(const Context& context, TrackedStream& queue, Listener listener) {
-    auto notice =
-        std::make_unique<Notice>(Notice{context.allocator(), std::make_unique<OwedCall>(listener)});
+/// The context must be current.
+void notify_after(const Context& context, CUstream stream, Listener listener) {
+    auto notice = std::make_unique<Notice>(
+        Notice{context.shared_device(), std::make_unique<OwedCall>(listener)});
     notice->delivery = immortal<Notifier>().prepare(
         [owned = notice.get()] { deliver_notice(std::unique_ptr<Notice>(owned)); });
-    const Submission submission(queue);
-    context.driver().check(
-        context.api().StreamAddCallback(submission.stream(), post_notice, notice.get(), 0),
-        "wait for the queued work");
+    context.driver().check(context.api().StreamAddCallback(stream, post_notice, notice.get(), 0),
+                           "wait for the queued work");
     std::ignore = notice.release();
 }
 
 } // namespace
 
 void notify_when_done(const Stream& stream, Listener listener) {
-    notify_after(*stream.context(), stream.live_queue("gx_stream_notify"), listener);
+    const Submission submission(stream.live_queue("gx_stream_notify"), Submission::no_memory());
+    notify_after(*stream.context(), submission.stream(), listener);
 }
 
 void notify_when_done(const Event& event, Listener listener) {
     // Only streams have callbacks. A destroyed one still does the work that it was given.
-    TrackedStream waiter(event.context()->driver());
-    event.hold_up(waiter);
-    notify_after(*event.context(), waiter, listener);
+    const driver::Current current(event.context()->driver());
+    const driver::OwnedStream waiter = driver::make_stream(event.context()->driver());
+    event.hold_up(waiter.get());
+    notify_after(*event.context(), waiter.get(), listener);
 }
 
 } // namespace gx::core

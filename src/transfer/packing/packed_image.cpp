@@ -46,6 +46,7 @@ Location PackedImage::build(std::uint64_t size, std::uint64_t alignment, bool is
     built_alignment_ = std::max(built_alignment_, alignment);
     const std::uint64_t offset = align_up(built_.size(), alignment);
     built_.resize(add_sizes(offset, size));
+    built_parts_.push_back({offset, size});
     return {.is_returned = is_returned, .offset = offset};
 }
 
@@ -143,7 +144,7 @@ void PackedImage::append_built() {
     }
     built_place_ = append(built_, built_alignment_);
     if (!expected_.empty()) {
-        built_after_.resize(built_.size());
+        built_after_ = built_; // So that what is not brought back counts as unchanged.
         incoming_.push_back({built_after_, built_place_});
     }
 }

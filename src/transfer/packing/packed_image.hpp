@@ -72,6 +72,9 @@ public:
     /// The range that scatter() needs.
     Range returning() const noexcept;
 
+    /// The places of some built bytes, and of all that the pointers among them lead to.
+    std::vector<Range> reachable_from(Location built, std::uint64_t size) const;
+
     void deliver();
 
 private:
@@ -114,6 +117,7 @@ private:
     std::span<std::byte> parameters_;
     std::vector<std::byte> built_;
     std::vector<std::byte> built_after_;
+    std::vector<Range> built_parts_; ///< In order, as offsets into `built_`.
     std::uint64_t built_alignment_ = 1;
     std::uint64_t built_place_ = 0;
     std::vector<Link> links_;

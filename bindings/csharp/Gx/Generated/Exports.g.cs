@@ -120,6 +120,10 @@ internal sealed unsafe class Exports(Func<string, IntPtr> find)
         (delegate* unmanaged[Cdecl]<IntPtr, void*, IntPtr*, int>)find("gx_stream_borrow");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, void**, int> gx_stream_get_native =
         (delegate* unmanaged[Cdecl]<IntPtr, void**, int>)find("gx_stream_get_native");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, void**, int> gx_stream_lend =
+        (delegate* unmanaged[Cdecl]<IntPtr, void**, int>)find("gx_stream_lend");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, uint, int> gx_stream_take_back =
+        (delegate* unmanaged[Cdecl]<IntPtr, uint, int>)find("gx_stream_take_back");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, int> gx_stream_synchronize =
         (delegate* unmanaged[Cdecl]<IntPtr, int>)find("gx_stream_synchronize");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, uint*, int> gx_stream_is_done =
@@ -200,6 +204,10 @@ internal sealed unsafe class Exports(Func<string, IntPtr> find)
         (delegate* unmanaged[Cdecl]<IntPtr, gx_value*, int>)find("gx_mirror_push");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, gx_value*, int> gx_mirror_pull =
         (delegate* unmanaged[Cdecl]<IntPtr, gx_value*, int>)find("gx_mirror_pull");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, byte*, gx_value*, int> gx_mirror_push_field =
+        (delegate* unmanaged[Cdecl]<IntPtr, byte*, gx_value*, int>)find("gx_mirror_push_field");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, byte*, gx_value*, int> gx_mirror_pull_field =
+        (delegate* unmanaged[Cdecl]<IntPtr, byte*, gx_value*, int>)find("gx_mirror_pull_field");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, int> gx_mirror_release =
         (delegate* unmanaged[Cdecl]<IntPtr, int>)find("gx_mirror_release");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, int> gx_graph_begin =

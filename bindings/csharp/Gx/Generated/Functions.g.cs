@@ -454,7 +454,8 @@ internal static unsafe partial class Abi
         return result;
     }
 
-    // Wraps a CUstream or cudaStream_t of the same device, which must outlive the handle.
+    // Wraps a CUstream or cudaStream_t of the same device, which must outlive the handle. Its
+    // owner's work on it has the same place in the order as after gx_stream_get_native.
     public static int gx_stream_borrow(ContextHandle? context, void* native, out StreamHandle @out)
     {
         IntPtr raw_out = default;
@@ -465,7 +466,9 @@ internal static unsafe partial class Abi
         return result;
     }
 
-    // Gives the CUstream. From then on, gx allows for work on it that it has not seen.
+    // Gives the CUstream, for as long as the handle lives. Others' work on it comes after the
+    // plain calls before it, and before the reuse of any memory freed after it. That costs an
+    // event for each later plain call and free, which gx_stream_lend avoids.
     public static int gx_stream_get_native(StreamHandle? stream, void** @out)
     {
         int result = Loader.Exports.gx_stream_get_native(GxHandle.ValueOf(stream), @out);
@@ -473,6 +476,27 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // Gives the CUstream until gx_stream_take_back, and makes its context current on this thread.
+    // Others' work on it comes after gx's earlier work on the stream, and the earlier plain calls.
+    // Does not wait. Loans may nest.
+    public static int gx_stream_lend(StreamHandle? stream, void** @out)
+    {
+        int result = Loader.Exports.gx_stream_lend(GxHandle.ValueOf(stream), @out);
+        GC.KeepAlive(stream);
+        return result;
+    }
+
+    // Ends a loan, on the thread that made it, or else is GX_ERROR_STATE. The work that was added
+    // comes before the stream's later work, later frees and, unless `flags` has
+    // GX_TAKE_BACK_OVERLAP, later plain calls. Does not wait.
+    public static int gx_stream_take_back(StreamHandle? stream, uint flags)
+    {
+        int result = Loader.Exports.gx_stream_take_back(GxHandle.ValueOf(stream), flags);
+        GC.KeepAlive(stream);
+        return result;
+    }
+
+    // Waits for the stream's work, and reports a kernel's fault.
     public static int gx_stream_synchronize(StreamHandle? stream)
     {
         int result = Loader.Exports.gx_stream_synchronize(GxHandle.ValueOf(stream));
@@ -480,6 +504,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // Says, without waiting, whether all of the stream's work has ended.
     public static int gx_stream_is_done(StreamHandle? stream, out uint @out)
     {
         uint raw_out = default;
@@ -490,7 +515,8 @@ internal static unsafe partial class Abi
     }
 
     // Makes the stream's later work wait for the event's last recording, on any device of its
-    // kind.
+    // kind. If that was in a graph that is being recorded, the stream joins the recording. Does
+    // not wait.
     public static int gx_stream_wait(StreamHandle? stream, EventHandle? @event)
     {
         int result = Loader.Exports.gx_stream_wait(GxHandle.ValueOf(stream), GxHandle.ValueOf(@event));
@@ -507,7 +533,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
-    // Does not wait: queued work still runs.
+    // Does not wait: queued work still runs, and gx_synchronize still waits for it.
     public static int gx_stream_release(StreamHandle? stream)
     {
         int result = Loader.Exports.gx_stream_release(GxHandle.ValueOf(stream));
@@ -515,6 +541,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // `flags` is 0 or GX_EVENT_NO_TIMING. Until it is recorded, an event counts as done.
     public static int gx_event_create(ContextHandle? context, uint flags, out EventHandle @out)
     {
         IntPtr raw_out = default;
@@ -525,7 +552,9 @@ internal static unsafe partial class Abi
         return result;
     }
 
-    // A NULL stream is the default stream.
+    // Marks the end of the stream's work so far. A NULL stream is the default stream. Within a
+    // recording, the event serves only that recording's gx_stream_wait, until it is recorded
+    // again.
     public static int gx_event_record(EventHandle? @event, StreamHandle? stream)
     {
         int result = Loader.Exports.gx_event_record(GxHandle.ValueOf(@event), GxHandle.ValueOf(stream));
@@ -534,6 +563,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // Waits for the work before the event's last recording, and reports a kernel's fault.
     public static int gx_event_synchronize(EventHandle? @event)
     {
         int result = Loader.Exports.gx_event_synchronize(GxHandle.ValueOf(@event));
@@ -541,6 +571,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // Says, without waiting, whether that work has ended.
     public static int gx_event_is_done(EventHandle? @event, out uint @out)
     {
         uint raw_out = default;
@@ -550,6 +581,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // Calls back when that work has ended, unless this returns an error.
     public static int gx_event_notify(EventHandle? @event, IntPtr callback, void* user_data)
     {
         int result = Loader.Exports.gx_event_notify(GxHandle.ValueOf(@event), callback, user_data);
@@ -557,7 +589,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
-    // Waits for both events.
+    // Waits for both events. GX_ERROR_STATE if either has no timing, or has not been recorded.
     public static int gx_event_elapsed(EventHandle? start, EventHandle? stop, out double milliseconds)
     {
         double raw_milliseconds = default;
@@ -568,6 +600,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // Does not wait. Streams that wait for the event still do.
     public static int gx_event_release(EventHandle? @event)
     {
         int result = Loader.Exports.gx_event_release(GxHandle.ValueOf(@event));
@@ -836,6 +869,26 @@ internal static unsafe partial class Abi
     public static int gx_mirror_pull(MirrorHandle? mirror, gx_value* value)
     {
         int result = Loader.Exports.gx_mirror_pull(GxHandle.ValueOf(mirror), value);
+        GC.KeepAlive(mirror);
+        return result;
+    }
+
+    // As gx_mirror_push, for one field and all that it points to: the rest keeps its state on the
+    // device. `field` is the kernel's name for it, such as "dt" or "mesh.points", and is otherwise
+    // GX_ERROR_NOT_FOUND. `value` is still the whole, and must have the shape last pushed.
+    public static int gx_mirror_push_field(MirrorHandle? mirror, string? field, gx_value* value)
+    {
+        using var raw_field = new Utf8(field);
+        int result = Loader.Exports.gx_mirror_push_field(GxHandle.ValueOf(mirror), raw_field.Pointer, value);
+        GC.KeepAlive(mirror);
+        return result;
+    }
+
+    // As gx_mirror_pull, for one field. The rest of `value` is left alone.
+    public static int gx_mirror_pull_field(MirrorHandle? mirror, string? field, gx_value* value)
+    {
+        using var raw_field = new Utf8(field);
+        int result = Loader.Exports.gx_mirror_pull_field(GxHandle.ValueOf(mirror), raw_field.Pointer, value);
         GC.KeepAlive(mirror);
         return result;
     }

@@ -72,6 +72,8 @@ internal static partial class Abi
     public const int GX_HOST_MANAGED = 2;
     // A cheaper event, which only orders work.
     public const int GX_EVENT_NO_TIMING = 1;
+    // Later plain calls do not wait for the stream.
+    public const int GX_TAKE_BACK_OVERLAP = 1;
     // Nothing is known: a cubin, under a driver before 12.4.
     public const int GX_SIGNATURE_NONE = 0;
     // Count, offsets and sizes, from a cubin.
