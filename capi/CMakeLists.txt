@@ -1,6 +1,7 @@
 # Objects, so that tests that reach inside can link the same code statically.
 add_library(gx_capi OBJECT
   barrier.cpp
+  buffers.cpp
   compile_options.cpp
   contexts.cpp
   copies.cpp

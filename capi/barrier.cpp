@@ -17,6 +17,7 @@ struct ErrorText {
 // These outlive ErrorText at a thread's end, and need no memory when there is none.
 thread_local const char* fixed_message = "";
 thread_local std::int32_t driver_code = 0;
+thread_local Cause cause = Cause::other;
 
 gx_status remember_out_of_memory() noexcept {
     fixed_message = out_of_host_memory;
@@ -45,11 +46,13 @@ std::string_view short_name(const std::source_location& function) noexcept {
 } // namespace
 
 gx_status report_exception(const std::source_location& function) noexcept {
+    cause = Cause::other;
     try {
         throw;
     } catch (const Misuse& failure) {
         return remember(failure.status(), 0, short_name(function), ": ", failure.what());
     } catch (const Failure& failure) {
+        cause = failure.cause();
         return remember(failure.status(), failure.driver_code(), failure.what());
     } catch (const std::bad_alloc&) {
         return remember_out_of_memory();
@@ -76,6 +79,10 @@ const char* last_error() noexcept {
 
 std::int32_t last_driver_error() noexcept {
     return driver_code;
+}
+
+Cause last_error_cause() noexcept {
+    return cause;
 }
 
 } // namespace gx::capi

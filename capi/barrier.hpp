@@ -26,6 +26,7 @@ gx_status report_exception(const std::source_location& function) noexcept;
 
 const char* last_error() noexcept;
 std::int32_t last_driver_error() noexcept;
+Cause last_error_cause() noexcept;
 
 /// The one way from C into the core: no exception comes out, and no host's traps go in.
 template <class Body>

@@ -30,6 +30,10 @@ int32_t gx_last_driver_error() {
     return last_driver_error();
 }
 
+uint32_t gx_last_error_cause() {
+    return static_cast<uint32_t>(last_error_cause());
+}
+
 gx_status gx_set_log_callback(gx_log_callback callback, void* user_data) {
     // A plug-in takes its callback back as the process ends, when no warning can come any more.
     if (callback == nullptr && platform::has_lost_threads()) {

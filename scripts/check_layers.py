@@ -35,6 +35,7 @@ LAYERS = [
     "core/images",
     "core/streams",
     "core/operations",
+    "core/buffers",
 ]
 
 

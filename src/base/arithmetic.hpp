@@ -16,14 +16,14 @@ constexpr std::uint64_t divide_up(std::uint64_t value, std::uint64_t divisor) {
 
 inline std::uint64_t add_sizes(std::uint64_t a, std::uint64_t b) {
     if (b > std::numeric_limits<std::uint64_t>::max() - a) {
-        fail(Status::argument, "The size ", a, " + ", b, " overflows 64 bits.");
+        fail(Cause::overflow, "The size ", a, " + ", b, " overflows 64 bits.");
     }
     return a + b;
 }
 
 inline std::uint64_t multiply_sizes(std::uint64_t a, std::uint64_t b) {
     if (a != 0 && b > std::numeric_limits<std::uint64_t>::max() / a) {
-        fail(Status::argument, "The size ", a, " x ", b, " overflows 64 bits.");
+        fail(Cause::overflow, "The size ", a, " x ", b, " overflows 64 bits.");
     }
     return a * b;
 }

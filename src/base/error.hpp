@@ -25,6 +25,9 @@ enum class Status : std::int32_t {
     internal = 13,
 };
 
+/// The GX_CAUSE_* values, which tell some kinds of bad argument apart.
+enum class Cause : std::uint32_t { other = 0, sizes_differ = 1, out_of_range = 2, overflow = 3 };
+
 /// How every layer reports a failure. The message says what was asked, why it failed and what to
 /// do about it.
 class Failure : public std::runtime_error {
@@ -32,18 +35,28 @@ public:
     Failure(Status status, const std::string& message, std::int32_t driver_code = 0)
         : std::runtime_error(message), status_(status), driver_code_(driver_code) {}
 
+    Failure(Cause cause, const std::string& message)
+        : std::runtime_error(message), status_(Status::argument), driver_code_(0), cause_(cause) {}
+
     Status status() const noexcept { return status_; }
     std::int32_t driver_code() const noexcept { return driver_code_; }
+    Cause cause() const noexcept { return cause_; }
 
 private:
     Status status_;
     std::int32_t driver_code_;
+    Cause cause_ = Cause::other;
 };
 
 /// Throws a Failure whose message is the concatenated parts.
 template <class... Parts>
 [[noreturn]] void fail(Status status, const Parts&... parts) {
     throw Failure(status, concat(parts...));
+}
+
+template <class... Parts>
+[[noreturn]] void fail(Cause cause, const Parts&... parts) {
+    throw Failure(cause, concat(parts...));
 }
 
 /// Runs clean-up that has no one to report to. Returns whether it succeeded.

@@ -1,6 +1,9 @@
 gx_add_layer(core USES base platform driver reflect compiler cpu transfer abi SOURCES
   arguments/arguments.cpp
   arguments/handle_argument.cpp
+  buffers/buffer.cpp
+  buffers/copies.cpp
+  buffers/views.cpp
   device/address_check.cpp
   device/address_map.cpp
   device/allocator.cpp

@@ -1,6 +1,7 @@
 gx_add_test(api LINK gx SOURCES
   array_kinds_test.cpp
   cluster_test.cpp
+  buffer_test.cpp
   context_test.cpp
   convert_test.cpp
   fault_test.cpp

@@ -67,6 +67,9 @@ const std::set<std::string> may_be_null = {
     "gx_event_record stream",
     "gx_graph_launch stream",
     "gx_remove_log_callback callback",
+    "gx_buffer_copy stream",
+    "gx_buffer_convert stream",
+    "gx_buffer_fill stream",
     "gx_set_log_callback callback",
     "gx_stream_borrow native",
     "gx_free address",
@@ -76,6 +79,8 @@ const std::set<std::string> may_be_null = {
 const std::set<std::string> takes_any_number = {
     "priority",
     "enabled",
+    "scale",
+    "offset",
     "buffer",
     "texture",
     "target",
@@ -91,7 +96,7 @@ const std::set<std::string> counts_host_array = {
 const std::set<std::string> sized_structs = {
     "gx_installation", "gx_device_info",     "gx_memory_info", "gx_module_info",
     "gx_kernel_info",  "gx_compile_options", "gx_place",       "gx_conversion",
-    "gx_texel_shape",  "gx_launch_config",   "gx_sampler"};
+    "gx_texel_shape",  "gx_launch_config",   "gx_sampler",     "gx_buffer"};
 
 /// The handles and sizes inside structs, by the parameter's type.
 const std::multimap<std::string, std::size_t> inner_handles = {
@@ -107,6 +112,9 @@ const std::multimap<std::string, std::size_t> inner_sizes = {
     {"const gx_texel_shape*", offsetof(gx_texel_shape, width)},
     {"const gx_texel_shape*", offsetof(gx_texel_shape, height)},
     {"const gx_texel_shape*", offsetof(gx_texel_shape, depth)},
+    {"const gx_buffer*", offsetof(gx_buffer, length)},
+    {"const gx_box*", offsetof(gx_box, origin[0])},
+    {"const gx_box*", offsetof(gx_box, shape[1])},
     {"const gx_value*", offsetof(gx_value, count)},
     {"const gx_field*", offsetof(gx_field, offset)},
     {"const gx_link_input*", offsetof(gx_link_input, bytes)},
@@ -223,7 +231,7 @@ private:
     }
 
     void spoil_number() {
-        const bool is_narrow = parameter().type.ends_with("32_t");
+        const bool is_narrow = parameter().type.ends_with("32_t") || parameter().type == "gx_type";
         for (const Word huge : is_narrow ? std::vector{~Word{0}, Word{1} << 31} : huge_sizes) {
             expect_refused(huge, size_refusals);
         }

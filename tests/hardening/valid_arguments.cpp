@@ -78,6 +78,14 @@ void ValidArguments::add_data() {
         {"uint64_t", 4},
         {"uint64_t pitch", 128},
         {"uint64_t size", 8},
+        {"uint64_t start", 0},
+        {"uint64_t height", 1},
+        {"uint64_t depth", 1},
+        {"gx_buffer_reshape width", 2},
+        {"gx_buffer_reshape height", 2},
+        {"uint64_t row_stride", 0},
+        {"double", 1},
+        {"gx_type", GX_TYPE_INT32},
         {"gx_device_ptr", cells_.address()},
         {"gx_device_ptr from", cells_.address() + 128},
         {"void*", host},
@@ -104,6 +112,7 @@ void ValidArguments::add_structs() {
     const gx_value total{
         .kind = GX_VALUE_DEVICE, .type = GX_TYPE_INT32, .bits = cells_.address(), .count = 1};
     const gx_value amount{.kind = GX_VALUE_PLAIN, .type = GX_TYPE_INT32, .bits = 1};
+    const auto four_ints = [this](std::size_t first) { return cells_.slice(first, 4).raw(); };
     static const std::string ptx = ptx_preamble + ".visible .entry k() { ret; }";
     values_.insert({
         {"void** params", keep(std::array{keep(cells_.address()), keep(1)})},
@@ -115,6 +124,9 @@ void ValidArguments::add_structs() {
         {"const gx_place* to", keep(gx_place{.struct_size = sizeof(gx_place), .host = host})},
         {"const gx_place* from",
          keep(gx_place{.struct_size = sizeof(gx_place), .address = cells_.address()})},
+        {"const gx_buffer*", keep(four_ints(0))},
+        {"const gx_buffer* from", keep(four_ints(32))},
+        {"const gx_box*", keep(gx_box{{1, 0, 0}, {2, 1, 1}})},
         {"const gx_conversion*",
          keep(gx_conversion{sizeof(gx_conversion), GX_TYPE_INT16, GX_TYPE_FLOAT32})},
         {"const gx_compile_options*", keep(gx_compile_options{sizeof(gx_compile_options)})},

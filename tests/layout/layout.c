@@ -162,6 +162,25 @@ FIELD(gx_kernel_info, static_shared_bytes, 16, 4);
 FIELD(gx_kernel_info, max_dynamic_shared_bytes, 20, 4);
 FIELD(gx_kernel_info, signature, 24, 8);
 
+SIZE(gx_buffer, 120);
+FIELD(gx_buffer, struct_size, 0, 4);
+FIELD(gx_buffer, type, 4, 4);
+FIELD(gx_buffer, context, 8, 8);
+FIELD(gx_buffer, address, 16, 8);
+FIELD(gx_buffer, host, 24, 8);
+FIELD(gx_buffer, array, 32, 8);
+FIELD(gx_buffer, length, 40, 8);
+FIELD(gx_buffer, rank, 48, 4);
+FIELD(gx_buffer, reserved, 52, 4);
+FIELD(gx_buffer, shape, 56, 24);
+FIELD(gx_buffer, row_pitch, 80, 8);
+FIELD(gx_buffer, rows_per_slice, 88, 8);
+FIELD(gx_buffer, origin, 96, 24);
+
+SIZE(gx_box, 48);
+FIELD(gx_box, origin, 0, 24);
+FIELD(gx_box, shape, 24, 24);
+
 SIZE(gx_texel_shape, 48);
 FIELD(gx_texel_shape, struct_size, 0, 4);
 FIELD(gx_texel_shape, type, 4, 4);

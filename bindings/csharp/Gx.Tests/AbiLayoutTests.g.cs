@@ -244,6 +244,35 @@ public sealed unsafe class AbiLayoutTests
     }
 
     [Fact]
+    public void BufferIsAsInC()
+    {
+        gx_buffer value;
+        Assert.Equal(120, sizeof(gx_buffer));
+        Assert.Equal(0, (byte*)&value.struct_size - (byte*)&value);
+        Assert.Equal(4, (byte*)&value.type - (byte*)&value);
+        Assert.Equal(8, (byte*)&value.context - (byte*)&value);
+        Assert.Equal(16, (byte*)&value.address - (byte*)&value);
+        Assert.Equal(24, (byte*)&value.host - (byte*)&value);
+        Assert.Equal(32, (byte*)&value.array - (byte*)&value);
+        Assert.Equal(40, (byte*)&value.length - (byte*)&value);
+        Assert.Equal(48, (byte*)&value.rank - (byte*)&value);
+        Assert.Equal(52, (byte*)&value.reserved - (byte*)&value);
+        Assert.Equal(56, (byte*)value.shape - (byte*)&value);
+        Assert.Equal(80, (byte*)&value.row_pitch - (byte*)&value);
+        Assert.Equal(88, (byte*)&value.rows_per_slice - (byte*)&value);
+        Assert.Equal(96, (byte*)value.origin - (byte*)&value);
+    }
+
+    [Fact]
+    public void BoxIsAsInC()
+    {
+        gx_box value;
+        Assert.Equal(48, sizeof(gx_box));
+        Assert.Equal(0, (byte*)value.origin - (byte*)&value);
+        Assert.Equal(24, (byte*)value.shape - (byte*)&value);
+    }
+
+    [Fact]
     public void TexelShapeIsAsInC()
     {
         gx_texel_shape value;

@@ -18,6 +18,9 @@ public sealed class LifetimeTests : DeviceTest
     }
 
     [Fact]
+    public void TheCollectorKnowsOfDeviceMemory() => Program.RunAlone(AbandonLargeBuffers);
+
+    [Fact]
     public void UndisposedObjectsOfEveryKindAreReleased()
     {
         long before = Live().Handles;
@@ -106,6 +109,26 @@ public sealed class LifetimeTests : DeviceTest
 
     [Fact]
     public void ExitWithLiveObjectsAndWorkInFlightIsClean() => Program.RunAlone(LeaveWorkInFlight);
+
+    // Too few managed bytes are made here to cause a collection by themselves.
+    private static void AbandonLargeBuffers()
+    {
+        const long Size = 32 << 20;
+        int collections = GC.CollectionCount(2);
+        for (int turn = 0; turn < 20; turn++)
+        {
+            Gpu.Allocate<byte>(Size).Dispose();
+        }
+
+        Assert.InRange(GC.CollectionCount(2) - collections, 0, 3);
+
+        long abandoned = 0;
+        for (collections = GC.CollectionCount(2); GC.CollectionCount(2) == collections; abandoned += Size)
+        {
+            Assert.InRange(abandoned, 0, 2L << 30);
+            Discard(() => Gpu.Allocate<byte>(Size));
+        }
+    }
 
     private static void LeaveWorkInFlight()
     {

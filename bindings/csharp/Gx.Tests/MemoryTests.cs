@@ -48,6 +48,18 @@ public sealed class MemoryTests : DeviceTest
     }
 
     [Fact]
+    public void AViewReadsTheSameBytesAsAnotherType()
+    {
+        var buffer = Gpu.Upload([1f, 2, 3, 4]);
+        DeviceBuffer<Float2> pairs = buffer.As<Float2>();
+        pairs.Slice(1).Fill(new Float2(7, 8));
+        Assert.Equal([1, 2, 7, 8], buffer.ToArray());
+        Refused<GxArgumentException>(() => buffer.As<Float3>(), "16 bytes", "Float3");
+        buffer.Dispose();
+        Assert.Throws<ObjectDisposedException>(pairs.ToArray);
+    }
+
+    [Fact]
     public void FillTakesAPatternOfAnySize()
     {
         using var buffer = Gpu.Allocate<Float3>(1000);

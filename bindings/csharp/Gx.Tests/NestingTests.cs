@@ -157,6 +157,23 @@ public sealed class NestingTests : DeviceTest
     }
 
     [Fact]
+    public void OneFieldOfAMirrorIsPushedOrPulled()
+    {
+        Kernel run = Module["run_job"];
+        var job = new Job<float[]>([1, 2], [0, 0], 2);
+        using var mirror = run.Mirror(0, job);
+        run.Launch(Grid.For(2), mirror);
+        mirror.PushField(nameof(job.N), job with { N = 1 });
+        job.In[0] = 10;
+        mirror.PushField(nameof(job.In));
+        run.Launch(Grid.For(2), mirror);
+        job.In[1] = -1;
+        Assert.Equal([11, 2], mirror.PullField(nameof(job.Out)).Out);
+        Assert.Equal([10, -1], job.In);
+        Refused<GxNotFoundException>(() => mirror.PushField("Count"), "'Count'");
+    }
+
+    [Fact]
     public void PullGivesAStructsPlainFields()
     {
         using var mirror = Module["settle"].Mirror(0, (default(Tally), new[] { 4, 5 }, 2));

@@ -62,11 +62,34 @@ public sealed class PitchTests : DeviceTest
     public void CopiesThatDoNotFitAreRefused()
     {
         using var image = Gpu.Upload(s_image);
-        Refused<ArgumentException>(() => image.CopyFrom(new ushort[5, 3]), "3 × 5", "5 × 3");
+        Refused<ArgumentException>(() => image.CopyFrom(new ushort[5, 3]), "3 x 5", "5 x 3");
         Refused<ArgumentException>(() => image.CopyFrom(new ushort[14]), "14", "15");
         Assert.Throws<ArgumentOutOfRangeException>(() => image.CopyFrom(new ushort[2], new BufferRegion(4, 0, 2, 1)));
         Assert.Throws<GxArgumentException>(() => image.CopyTo(new ushort[15], image.Whole, rowStride: 6));
         Assert.Equal(s_image, image.ToArray2D());
+    }
+
+    [Fact]
+    public void AViewOfAPartFillsAndCopiesOnlyThat()
+    {
+        using var image = Gpu.Upload(s_image);
+        PitchedBuffer<ushort> part = image.Slice(new BufferRegion(1, 1, 3, 2));
+        part.Slice(new BufferRegion(1, 0, 2, 1)).Fill(0);
+        Module["add_row_index"].Launch(new Grid(1, (3, 2)), part, part.Pitch);
+        part.Dispose();
+        Assert.Equal([1, 2, 3, 4, 5, 6, 7, 0, 0, 10, 11, 112, 113, 114, 15], image.ToArray());
+        Assert.Equal([7, 0, 0, 0, 0, 0], part.As<byte>().Slice(new BufferRegion(0, 0, 6, 1)).ToArray());
+        Refused<GxArgumentException>(() => part.As<int>(), "6 bytes", "int");
+    }
+
+    [Fact]
+    public void AFlatBufferCanBeSeenAsRows()
+    {
+        using var flat = Gpu.Upload([1, 2, 3, 4, 5, 6]);
+        PitchedBuffer<int> rows = flat.Reshape(3, 2);
+        Assert.Equal(12, rows.Pitch);
+        Assert.Equal(new[,] { { 1, 2, 3 }, { 4, 5, 6 } }, rows.ToArray2D());
+        Refused<ArgumentException>(() => flat.Reshape(2, 2), "2 x 2", "6");
     }
 
     [Fact]

@@ -2,6 +2,23 @@ namespace Gx.Tests;
 
 public sealed class StreamTests : DeviceTest
 {
+    [Fact]
+    public void PlainCallsComeAfterALoan()
+    {
+        using var stream = Gpu.CreateStream();
+        using var value = Gpu.Upload([0]);
+        using (StreamLoan loan = stream.Lend())
+        {
+            using var borrowed = Gpu.BorrowStream(loan.NativeHandle);
+            Module["dawdle"].Launch(OneThread.On(borrowed), value, 200_000);
+        }
+
+        int[] seenAtOnce = value.ToArray();
+        Gpu.Synchronize();
+        Assert.NotEqual([0], seenAtOnce);
+        Assert.Equal(value.ToArray(), seenAtOnce);
+    }
+
     private const int SlowSteps = 200_000;
 
     [Fact]

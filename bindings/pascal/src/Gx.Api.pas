@@ -59,8 +59,13 @@ type
     procedure BeginGraph;
     function EndGraph: IGxGraph;
     procedure CancelGraph;
-    // The CUstream.
+    // The CUstream, for good. Each later plain call and free then costs an event.
     function NativeHandle: Pointer;
+    // Gives the CUstream to another CUDA library, and makes the context current on this thread. What
+    // it queues until TakeBack comes after gx's earlier work, and before its later work and frees.
+    function Lend: Pointer;
+    // With Overlap, later plain calls do not wait for that work.
+    procedure TakeBack(Overlap: Boolean = False);
   end;
 
   // In all that follows, a nil stream is the default stream.

@@ -16,7 +16,7 @@ var
   Filled: IGxMemory;
 begin
   Filled := AllocateMemory(Gpu, TypeInfo(T), Length(Values));
-  Filled.Upload(@Values, Length(Values), nil);
+  UploadBuffer(Filled.Buffer, @Values, Length(Values));
   Result.FMemory := Filled;
 end;
 
@@ -49,7 +49,7 @@ end;
 
 function TGxBuffer<T>.Address: UInt64;
 begin
-  Result := Memory.Address;
+  Result := Memory.Buffer.address;
 end;
 
 function TGxBuffer<T>.Slice(Start, Length: Int64): TGxBuffer<T>;
@@ -71,37 +71,37 @@ function TGxBuffer<T>.ToArray: TArray<T>;
 begin
   Result := nil;
   SetLength(Result, Count);
-  Memory.Download(Pointer(Result), Count, nil);
+  DownloadBuffer(Pointer(Result), Count, Memory.Buffer);
 end;
 
 procedure TGxBuffer<T>.CopyFrom(const Values: array of T);
 begin
-  Memory.Upload(@Values, Length(Values), nil);
+  UploadBuffer(Memory.Buffer, @Values, Length(Values));
 end;
 
 procedure TGxBuffer<T>.CopyTo(var Values: array of T);
 begin
-  Memory.Download(@Values, Length(Values), nil);
+  DownloadBuffer(@Values, Length(Values), Memory.Buffer);
 end;
 
 procedure TGxBuffer<T>.CopyFrom(const Source: TGxBuffer<T>; const Stream: IGxStream);
 begin
-  Memory.CopyFrom(Source.Memory, Stream);
+  CopyBuffer(Memory.Buffer, Source.Memory.Buffer, Stream);
 end;
 
 procedure TGxBuffer<T>.Fill(Value: T; const Stream: IGxStream);
 begin
-  Memory.Fill(@Value, Stream);
+  FillBuffer(Memory.Buffer, @Value, Stream);
 end;
 
 procedure TGxBuffer<T>.CopyFromPointer(Source: Pointer; Length: Int64; const Stream: IGxStream);
 begin
-  Memory.Upload(Source, Length, Stream);
+  UploadBuffer(Memory.Buffer, Source, Length, Stream);
 end;
 
 procedure TGxBuffer<T>.CopyToPointer(Target: Pointer; Length: Int64; const Stream: IGxStream);
 begin
-  Memory.Download(Target, Length, Stream);
+  DownloadBuffer(Target, Length, Memory.Buffer, Stream);
 end;
 
 procedure TGxBuffer<T>.Release;
@@ -146,7 +146,7 @@ end;
 function TGxHostBuffer<T>.Data: PElement;
 begin
   RequireAssigned(Pointer(FMemory));
-  Result := FMemory.Host;
+  Result := FMemory.Buffer.host;
 end;
 
 function TGxHostBuffer<T>.At(Index: Int64): PElement;
@@ -176,13 +176,18 @@ begin
   Buffer.Release;
 end;
 
+class function TGxView<TFrom, TTo>.OfBuffer(const Source: TGxBuffer<TFrom>): TGxBuffer<TTo>;
+begin
+  Result.FMemory := Source.Memory.ViewAs(TypeInfo(TTo));
+end;
+
 class function TGxConvert<THost, TDevice>.Upload(const Gpu: IGxContext;
   const Values: array of THost; Scale, Offset: Double): TGxBuffer<TDevice>;
 var
   Filled: IGxMemory;
 begin
   Filled := AllocateMemory(Gpu, TypeInfo(TDevice), Length(Values));
-  Filled.ConvertFrom(@Values, Length(Values), TypeInfo(THost), Scale, Offset);
+  ConvertBuffer(Filled.Buffer, HostBuffer(TypeInfo(THost), @Values, Length(Values)), Scale, Offset);
   Result.FMemory := Filled;
 end;
 
@@ -197,11 +202,11 @@ end;
 class procedure TGxConvert<THost, TDevice>.ToDevice(const Target: TGxBuffer<TDevice>;
   Source: Pointer; Length: Int64; Scale, Offset: Double);
 begin
-  Target.Memory.ConvertFrom(Source, Length, TypeInfo(THost), Scale, Offset);
+  ConvertBuffer(Target.Memory.Buffer, HostBuffer(TypeInfo(THost), Source, Length), Scale, Offset);
 end;
 
 class procedure TGxConvert<THost, TDevice>.ToHost(const Source: TGxBuffer<TDevice>;
   Target: Pointer; Length: Int64; Scale, Offset: Double);
 begin
-  Source.Memory.ConvertTo(Target, Length, TypeInfo(THost), Scale, Offset);
+  ConvertBuffer(HostBuffer(TypeInfo(THost), Target, Length), Source.Memory.Buffer, Scale, Offset);
 end;

@@ -38,10 +38,8 @@ procedure Refuse(Status: gx_status; const Pattern: string; const Values: array o
 procedure RaiseLastError(Status: gx_status);
 procedure Check(Status: gx_status); inline;
 
-// The product of two sizes, if neither is negative and it does not overflow.
-function MultiplySizes(A, B: Int64): Int64;
+function ToSize(Value: Int64): UInt64;
 function ToUInt32(Value: Int64): UInt32;
-procedure RequireSameLength(Source, Target: Int64);
 procedure RequireIndex(Index, Count: Int64);
 
 function ToUtf8(const Text: string): RawByteString;
@@ -87,13 +85,11 @@ begin
     RaiseLastError(Status);
 end;
 
-function MultiplySizes(A, B: Int64): Int64;
+function ToSize(Value: Int64): UInt64;
 begin
-  if (A < 0) or (B < 0) then
-    Refuse(GX_ERROR_ARGUMENT, 'The size %d x %d is negative.', [A, B]);
-  if (B <> 0) and (A > High(Int64) div B) then
-    Refuse(GX_ERROR_ARGUMENT, 'The size %d x %d overflows 64 bits.', [A, B]);
-  Result := A * B;
+  if Value < 0 then
+    Refuse(GX_ERROR_ARGUMENT, 'The size or index %d is negative.', [Value]);
+  Result := Value;
 end;
 
 function ToUInt32(Value: Int64): UInt32;
@@ -101,14 +97,6 @@ begin
   if (Value < 0) or (Value > High(UInt32)) then
     Refuse(GX_ERROR_ARGUMENT, '%d was given where a number from 0 to 4294967295 belongs.', [Value]);
   Result := Value;
-end;
-
-procedure RequireSameLength(Source, Target: Int64);
-begin
-  if Source <> Target then
-    Refuse(GX_ERROR_ARGUMENT,
-      'Cannot copy %d elements into %d. Give both the same length, or copy to or from a part.',
-      [Source, Target]);
 end;
 
 procedure RequireIndex(Index, Count: Int64);

@@ -13,6 +13,8 @@ type
   IGxMirror = interface(IGxArgument)
     procedure Push(const Value: TGxArg);
     procedure Pull(const Value: TGxArg);
+    procedure PushField(const Field: string; const Value: TGxArg);
+    procedure PullField(const Field: string; const Value: TGxArg);
     function Close: gx_status;
   end;
 
@@ -27,6 +29,7 @@ uses
 type
   TLaunchFunction = function(Kernel: gx_kernel; Config: Pgx_launch_config; Values: Pgx_value;
     Count: UInt32): gx_status; cdecl;
+  TFieldFunction = function(Mirror: gx_mirror; Field: PAnsiChar; Value: Pgx_value): gx_status; cdecl;
   TTransferFunction = function(Mirror: gx_mirror; Value: Pgx_value): gx_status; cdecl;
 
   TGxKernel = class(TGxOwner, IGxKernel)
@@ -46,9 +49,12 @@ type
   TGxMirrorObject = class(TGxHandleArgument, IGxMirror)
   private
     procedure Transfer(Call: TTransferFunction; const Value: TGxArg);
+    procedure TransferField(Call: TFieldFunction; const Field: string; const Value: TGxArg);
   public
     procedure Push(const Value: TGxArg);
     procedure Pull(const Value: TGxArg);
+    procedure PushField(const Field: string; const Value: TGxArg);
+    procedure PullField(const Field: string; const Value: TGxArg);
   end;
 
 function WrapKernel(Handle: gx_kernel): IGxKernel;
@@ -152,6 +158,29 @@ end;
 procedure TGxMirrorObject.Pull(const Value: TGxArg);
 begin
   Transfer(gx_mirror_pull, Value);
+end;
+
+procedure TGxMirrorObject.TransferField(Call: TFieldFunction; const Field: string;
+  const Value: TGxArg);
+var
+  List: TValueList;
+begin
+  try
+    List.Fill([Value]);
+    Check(Call(FHandle, PAnsiChar(ToUtf8(Field)), List.Values));
+  finally
+    List.Clear;
+  end;
+end;
+
+procedure TGxMirrorObject.PushField(const Field: string; const Value: TGxArg);
+begin
+  TransferField(gx_mirror_push_field, Field, Value);
+end;
+
+procedure TGxMirrorObject.PullField(const Field: string; const Value: TGxArg);
+begin
+  TransferField(gx_mirror_pull_field, Field, Value);
 end;
 
 initialization

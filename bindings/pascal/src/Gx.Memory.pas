@@ -1,4 +1,4 @@
-// Linear memory without its element type, so that the generic buffers stay thin.
+// Memory without its element type, so that the generic buffers stay thin.
 unit Gx.Memory;
 
 {$I Gx.Settings.inc}
@@ -9,27 +9,33 @@ uses
   TypInfo, Gx.Raw, Gx.Types, Gx.Api, Gx.HostTypes, Gx.Values;
 
 type
-  // Counts are in elements. With a stream, a copy is only queued.
+  // A typed buffer of the C ABI, and what keeps its memory alive. With a stream, work is only queued.
   IGxMemory = interface(IGxArgument)
     function Context: IGxContext;
     function Element: THostType;
     function Count: Int64;
-    // Both refuse memory that was released. Host is nil for device memory.
-    function Address: UInt64;
-    function Host: Pointer;
+    // It refuses memory that was released.
+    function Buffer: gx_buffer;
     function Slice(Start, Length: Int64): IGxMemory;
-    procedure Upload(Source: Pointer; Length: Int64; const Stream: IGxStream);
-    procedure Download(Target: Pointer; Length: Int64; const Stream: IGxStream);
-    procedure CopyFrom(const Source: IGxMemory; const Stream: IGxStream);
-    procedure Fill(Value: Pointer; const Stream: IGxStream);
-    procedure ConvertFrom(Source: Pointer; Length: Int64; Info: PTypeInfo; Scale, Offset: Double);
-    procedure ConvertTo(Target: Pointer; Length: Int64; Info: PTypeInfo; Scale, Offset: Double);
+    function ViewAs(Info: PTypeInfo): IGxMemory;
     procedure Release;
   end;
 
+// Elements that lie nowhere yet, or in ordinary host memory.
+function HostBuffer(Element: gx_type; Data: Pointer; Count: Int64): gx_buffer; overload;
+function HostBuffer(Info: PTypeInfo; Data: Pointer; Count: Int64): gx_buffer; overload;
+procedure CopyBuffer(const Target, Source: gx_buffer; const Stream: IGxStream = nil);
+procedure UploadBuffer(const Target: gx_buffer; Source: Pointer; Count: Int64;
+  const Stream: IGxStream = nil);
+procedure DownloadBuffer(Target: Pointer; Count: Int64; const Source: gx_buffer;
+  const Stream: IGxStream = nil);
+// A Scale of 0 means 1.
+procedure ConvertBuffer(const Target, Source: gx_buffer; Scale, Offset: Double;
+  const Stream: IGxStream = nil);
+procedure FillBuffer(const Target: gx_buffer; Value: Pointer; const Stream: IGxStream);
+
 function AllocateMemory(const Context: IGxContext; Info: PTypeInfo; Count: Int64): IGxMemory;
-function AllocateRows(const Context: IGxContext; Info: PTypeInfo; Width, Rows: Int64;
-  out Pitch: UInt64): IGxMemory;
+function AllocateRows(const Context: IGxContext; Info: PTypeInfo; const Size: TGxDim3): IGxMemory;
 function AllocateHostMemory(const Context: IGxContext; Info: PTypeInfo; Count: Int64;
   Kind: TGxHostKind): IGxMemory;
 // Kept is what keeps Data alive, or nil.
@@ -68,27 +74,18 @@ type
     FContext: IGxContext;
     FElement: THostType;
     FOwner: IGxOwner; // Shared with slices. It is closed once the memory is released.
-    FAddress: UInt64;
-    FHost: PByte;
-    FCount: Int64;
-    function Bytes: Int64;
-    function Conversion(Info: PTypeInfo; Scale, Offset: Double): gx_conversion;
+    FBuffer: gx_buffer;
+    FArgumentCount: UInt64;
     procedure RequireLive;
   public
     constructor Create(const Gpu: IGxContext; Kind: THostType; const Owner: IGxOwner;
-      Start: UInt64; Length: Int64);
+      const Elements: gx_buffer);
     function Context: IGxContext;
     function Element: THostType;
     function Count: Int64;
-    function Address: UInt64;
-    function Host: Pointer;
+    function Buffer: gx_buffer;
     function Slice(Start, Length: Int64): IGxMemory;
-    procedure Upload(Source: Pointer; Length: Int64; const Stream: IGxStream);
-    procedure Download(Target: Pointer; Length: Int64; const Stream: IGxStream);
-    procedure CopyFrom(const Source: IGxMemory; const Stream: IGxStream);
-    procedure Fill(Value: Pointer; const Stream: IGxStream);
-    procedure ConvertFrom(Source: Pointer; Length: Int64; Info: PTypeInfo; Scale, Offset: Double);
-    procedure ConvertTo(Target: Pointer; Length: Int64; Info: PTypeInfo; Scale, Offset: Double);
+    function ViewAs(Info: PTypeInfo): IGxMemory;
     procedure Release;
     procedure Describe(var Value: gx_value; var Tree: TValueTree);
   end;
@@ -114,114 +111,171 @@ begin
   Result := GX_OK;
 end;
 
+function HostBuffer(Element: gx_type; Data: Pointer; Count: Int64): gx_buffer;
+begin
+  Result := Default(gx_buffer);
+  Result.struct_size := SizeOf(Result);
+  Result.&type := Element;
+  Result.host := Data;
+  Result.length := ToSize(Count);
+end;
+
+function HostBuffer(Info: PTypeInfo; Data: Pointer; Count: Int64): gx_buffer;
+begin
+  Result := HostBuffer(PlainTypeOf(Info).Id, Data, Count);
+end;
+
+procedure CopyBuffer(const Target, Source: gx_buffer; const Stream: IGxStream);
+begin
+  Check(gx_buffer_copy(@Target, @Source, HandleOf(Stream)));
+end;
+
+procedure UploadBuffer(const Target: gx_buffer; Source: Pointer; Count: Int64;
+  const Stream: IGxStream);
+begin
+  CopyBuffer(Target, HostBuffer(Target.&type, Source, Count), Stream);
+end;
+
+procedure DownloadBuffer(Target: Pointer; Count: Int64; const Source: gx_buffer;
+  const Stream: IGxStream);
+begin
+  CopyBuffer(HostBuffer(Source.&type, Target, Count), Source, Stream);
+end;
+
+procedure ConvertBuffer(const Target, Source: gx_buffer; Scale, Offset: Double;
+  const Stream: IGxStream);
+begin
+  if Scale = 0 then
+    Scale := 1;
+  Check(gx_buffer_convert(@Target, @Source, Scale, Offset, HandleOf(Stream)));
+end;
+
+procedure FillBuffer(const Target: gx_buffer; Value: Pointer; const Stream: IGxStream);
+begin
+  Check(gx_buffer_fill(@Target, Value, HandleOf(Stream)));
+end;
+
+function ByteCount(const Elements: gx_buffer): UInt64;
+begin
+  Check(gx_buffer_get_bytes(@Elements, Result));
+end;
+
 function AllocateMemory(const Context: IGxContext; Info: PTypeInfo; Count: Int64): IGxMemory;
 var
-  Element: THostType;
-  Address: UInt64;
+  Made: gx_buffer;
 begin
-  Element := PlainTypeOf(Info);
-  Check(gx_alloc(HandleOf(Context), MultiplySizes(Count, Element.Size), Address));
+  Made := HostBuffer(Info, nil, Count);
+  Check(gx_buffer_alloc(HandleOf(Context), Made.&type, Made.length, @Made));
   Result :=
-    TGxMemory.Create(Context, Element, TGxAllocation.Create(Context, Address), Address, Count);
+    TGxMemory.Create(Context, PlainTypeOf(Info), TGxAllocation.Create(Context, Made.address), Made);
 end;
 
-function AllocateRows(const Context: IGxContext; Info: PTypeInfo; Width, Rows: Int64;
-  out Pitch: UInt64): IGxMemory;
+function AllocateRows(const Context: IGxContext; Info: PTypeInfo; const Size: TGxDim3): IGxMemory;
 var
-  Element: THostType;
-  Address: UInt64;
+  Made: gx_buffer;
+  Rows: TGxMemory;
 begin
-  Element := PlainTypeOf(Info);
-  Check(gx_alloc_pitched(HandleOf(Context), MultiplySizes(Width, Element.Size), Rows, Address,
-    Pitch));
-  Result := TGxMemory.Create(Context, Element, TGxAllocation.Create(Context, Address), Address,
-    Int64(Pitch) * Rows div Element.Size);
+  Made := HostBuffer(Info, nil, 0);
+  Check(gx_buffer_alloc_pitched(HandleOf(Context), Made.&type, ToSize(Size.X), ToSize(Size.Y),
+    ToSize(Size.Z), @Made));
+  Rows :=
+    TGxMemory.Create(Context, PlainTypeOf(Info), TGxAllocation.Create(Context, Made.address), Made);
+  Result := Rows;
+  Rows.FArgumentCount := Int64(Made.row_pitch) * Size.Y * Size.Z div Rows.FElement.Size;
 end;
 
-function WrapHostMemory(const Context: IGxContext; Element: THostType; Handle: gx_host_memory;
+function WrapHostMemory(const Context: IGxContext; Info: PTypeInfo; Handle: gx_host_memory;
   Count: Int64; const Kept: IInterface): IGxMemory;
 var
-  Memory: TGxMemory;
+  Owner: IGxOwner;
+  Elements: gx_buffer;
 begin
-  Memory :=
-    TGxMemory.Create(Context, Element, TGxOwner.Create(Handle, @gx_host_release, Kept), 0, Count);
-  Result := Memory;
-  Check(gx_host_get_addresses(Handle, @Memory.FHost, Memory.FAddress));
+  Owner := TGxOwner.Create(Handle, @gx_host_release, Kept);
+  Elements := HostBuffer(Info, nil, Count);
+  Check(gx_host_get_addresses(Handle, @Elements.host, Elements.address));
+  Result := TGxMemory.Create(Context, PlainTypeOf(Info), Owner, Elements);
 end;
 
 function AllocateHostMemory(const Context: IGxContext; Info: PTypeInfo; Count: Int64;
   Kind: TGxHostKind): IGxMemory;
 var
-  Element: THostType;
   Handle: gx_host_memory;
 begin
-  Element := PlainTypeOf(Info);
-  Check(gx_host_alloc(HandleOf(Context), MultiplySizes(Count, Element.Size), Ord(Kind), Handle));
-  Result := WrapHostMemory(Context, Element, Handle, Count, nil);
+  Check(gx_host_alloc(HandleOf(Context), ByteCount(HostBuffer(Info, nil, Count)), Ord(Kind), Handle));
+  Result := WrapHostMemory(Context, Info, Handle, Count, nil);
 end;
 
 function RegisterHostMemory(const Context: IGxContext; Info: PTypeInfo; Data: Pointer; Count: Int64;
   const Kept: IInterface): IGxMemory;
 var
-  Element: THostType;
   Handle: gx_host_memory;
 begin
-  Element := PlainTypeOf(Info);
-  Check(gx_host_register(HandleOf(Context), Data, MultiplySizes(Count, Element.Size), Handle));
-  Result := WrapHostMemory(Context, Element, Handle, Count, Kept);
+  Check(gx_host_register(HandleOf(Context), Data, ByteCount(HostBuffer(Info, nil, Count)), Handle));
+  Result := WrapHostMemory(Context, Info, Handle, Count, Kept);
+end;
+
+function WrapAddress(const Context: IGxContext; Info: PTypeInfo; const Owner: IGxOwner;
+  Address: UInt64; Count: Int64): IGxMemory;
+var
+  Found: gx_buffer;
+begin
+  Found := HostBuffer(Info, nil, Count);
+  Check(gx_buffer_borrow(HandleOf(Context), Found.&type, Address, Found.length, @Found));
+  Result := TGxMemory.Create(Context, PlainTypeOf(Info), Owner, Found);
 end;
 
 function BorrowMemory(const Context: IGxContext; Info: PTypeInfo; Address: UInt64;
   Count: Int64): IGxMemory;
 var
-  Element: THostType;
+  Loan: IGxOwner;
 begin
-  Element := PlainTypeOf(Info);
-  Check(gx_check_range(HandleOf(Context), Address, MultiplySizes(Count, Element.Size)));
-  Result := TGxMemory.Create(Context, Element, TGxLoan.Create(nil), Address, Count);
+  Loan := TGxLoan.Create(nil);
+  Result := WrapAddress(Context, Info, Loan, Address, Count);
 end;
 
 function SymbolMemory(const Module: IGxModule; Info: PTypeInfo; const Name: string): IGxMemory;
 var
   Element: THostType;
   Address, Bytes: UInt64;
+  Loan: IGxOwner;
 begin
   Element := PlainTypeOf(Info);
   Check(gx_module_get_symbol(HandleOf(Module), PAnsiChar(ToUtf8(Name)), Address, Bytes));
   if Int64(Bytes) mod Element.Size <> 0 then
     Refuse(GX_ERROR_MISMATCH, '''%s'' has %d bytes, which is not a whole number of %s.',
       [Name, Int64(Bytes), Element.Name]);
-  Result := TGxMemory.Create(Module.Context, Element, TGxLoan.Create(Module), Address,
-    Int64(Bytes) div Element.Size);
+  Loan := TGxLoan.Create(Module);
+  Result := WrapAddress(Module.Context, Info, Loan, Address, Int64(Bytes) div Element.Size);
 end;
 
 function MapGLBuffer(const Resource: IGxGLResource; Info: PTypeInfo): IGxMemory;
 var
   Element: THostType;
   Address, Bytes: UInt64;
+  Mapping: IGxOwner;
 begin
   Element := PlainTypeOf(Info);
   Check(gx_gl_map_buffer(HandleOf(Resource), Address, Bytes));
-  Result := TGxMemory.Create(Resource.Context, Element,
-    TGxOwner.Create(Resource.Handle, @gx_gl_unmap, Resource), Address,
-    Int64(Bytes) div Element.Size);
+  Mapping := TGxOwner.Create(Resource.Handle, @gx_gl_unmap, Resource);
+  Result := WrapAddress(Resource.Context, Info, Mapping, Address, Int64(Bytes) div Element.Size);
 end;
 
 constructor TGxMemory.Create(const Gpu: IGxContext; Kind: THostType; const Owner: IGxOwner;
-  Start: UInt64; Length: Int64);
+  const Elements: gx_buffer);
 begin
   inherited Create;
   FContext := Gpu;
   FElement := Kind;
   FOwner := Owner;
-  FAddress := Start;
-  FCount := Length;
+  FBuffer := Elements;
+  FBuffer.context := Gpu.Handle;
+  FArgumentCount := Elements.length;
 end;
 
 // An empty allocation has no handle to begin with.
 procedure TGxMemory.RequireLive;
 begin
-  if (FAddress <> 0) and (FOwner.Handle = nil) then
+  if (FBuffer.address <> 0) and (FOwner.Handle = nil) then
     Refuse(GX_ERROR_HANDLE, 'A buffer of %s was used after its Release.', [FElement.Name]);
 end;
 
@@ -237,109 +291,31 @@ end;
 
 function TGxMemory.Count: Int64;
 begin
-  Result := FCount;
+  Result := FBuffer.length;
 end;
 
-function TGxMemory.Bytes: Int64;
-begin
-  Result := FCount * FElement.Size;
-end;
-
-function TGxMemory.Address: UInt64;
+function TGxMemory.Buffer: gx_buffer;
 begin
   RequireLive;
-  Result := FAddress;
-end;
-
-function TGxMemory.Host: Pointer;
-begin
-  RequireLive;
-  Result := FHost;
+  Result := FBuffer;
 end;
 
 function TGxMemory.Slice(Start, Length: Int64): IGxMemory;
 var
-  Part: TGxMemory;
+  Part: gx_buffer;
 begin
-  if (Start < 0) or (Length < 0) or (Length > FCount - Start) then
-    Refuse(GX_ERROR_ARGUMENT, 'A slice of %d elements from index %d does not fit a buffer of %d.',
-      [Length, Start, FCount]);
-  Part :=
-    TGxMemory.Create(FContext, FElement, FOwner, Address + UInt64(Start * FElement.Size), Length);
-  if FHost <> nil then
-    Part.FHost := FHost + Start * FElement.Size;
-  Result := Part;
+  Part := Buffer;
+  Check(gx_buffer_slice(@Part, ToSize(Start), ToSize(Length), @Part));
+  Result := TGxMemory.Create(FContext, FElement, FOwner, Part);
 end;
 
-procedure TGxMemory.Upload(Source: Pointer; Length: Int64; const Stream: IGxStream);
-begin
-  RequireSameLength(Length, FCount);
-  if Stream = nil then
-    Check(gx_copy_htod(FContext.Handle, Address, Source, Bytes))
-  else
-    Check(gx_copy_htod_async(Stream.Handle, Address, Source, Bytes));
-end;
-
-procedure TGxMemory.Download(Target: Pointer; Length: Int64; const Stream: IGxStream);
-begin
-  RequireSameLength(FCount, Length);
-  if Stream = nil then
-    Check(gx_copy_dtoh(FContext.Handle, Target, Address, Bytes))
-  else
-    Check(gx_copy_dtoh_async(Stream.Handle, Target, Address, Bytes));
-end;
-
-procedure TGxMemory.CopyFrom(const Source: IGxMemory; const Stream: IGxStream);
-begin
-  RequireSameLength(Source.Count, FCount);
-  if Source.Host <> nil then
-    Upload(Source.Host, FCount, Stream)
-  else if Host <> nil then
-    Source.Download(Host, FCount, Stream)
-  else if Stream <> nil then
-    Check(gx_copy_dtod_async(Stream.Handle, Address, Source.Address, Bytes))
-  else if Source.Context = FContext then
-    Check(gx_copy_dtod(FContext.Handle, Address, Source.Address, Bytes))
-  else
-    Check(gx_copy_peer(FContext.Handle, Address, Source.Context.Handle, Source.Address, Bytes));
-end;
-
-procedure TGxMemory.Fill(Value: Pointer; const Stream: IGxStream);
-begin
-  if Stream = nil then
-    Check(gx_fill(FContext.Handle, Address, Value, FElement.Size, FCount))
-  else
-    Check(gx_fill_async(Stream.Handle, Address, Value, FElement.Size, FCount));
-end;
-
-function TGxMemory.Conversion(Info: PTypeInfo; Scale, Offset: Double): gx_conversion;
-begin
-  Result := Default(gx_conversion);
-  Result.struct_size := SizeOf(Result);
-  Result.host_type := PlainTypeOf(Info).Id;
-  Result.device_type := FElement.Id;
-  Result.scale := Scale;
-  Result.offset := Offset;
-end;
-
-procedure TGxMemory.ConvertFrom(Source: Pointer; Length: Int64; Info: PTypeInfo;
-  Scale, Offset: Double);
+function TGxMemory.ViewAs(Info: PTypeInfo): IGxMemory;
 var
-  How: gx_conversion;
+  Viewed: gx_buffer;
 begin
-  RequireSameLength(Length, FCount);
-  How := Conversion(Info, Scale, Offset);
-  Check(gx_convert_htod(FContext.Handle, Address, Source, FCount, @How));
-end;
-
-procedure TGxMemory.ConvertTo(Target: Pointer; Length: Int64; Info: PTypeInfo;
-  Scale, Offset: Double);
-var
-  How: gx_conversion;
-begin
-  RequireSameLength(FCount, Length);
-  How := Conversion(Info, Scale, Offset);
-  Check(gx_convert_dtoh(FContext.Handle, Target, Address, FCount, @How));
+  Viewed := Buffer;
+  Check(gx_buffer_view(@Viewed, PlainTypeOf(Info).Id, @Viewed));
+  Result := TGxMemory.Create(FContext, PlainTypeOf(Info), FOwner, Viewed);
 end;
 
 procedure TGxMemory.Release;
@@ -349,10 +325,11 @@ end;
 
 procedure TGxMemory.Describe(var Value: gx_value; var Tree: TValueTree);
 begin
+  RequireLive;
   Value.kind := GX_VALUE_DEVICE;
-  Value.&type := FElement.Id;
-  Value.bits := Address;
-  Value.count := FCount;
+  Value.&type := FBuffer.&type;
+  Value.bits := FBuffer.address;
+  Value.count := FArgumentCount;
 end;
 
 initialization

@@ -24,6 +24,18 @@ begin
   FMirror.Pull(VariableAt(@Value, TypeInfo(T)));
 end;
 
+procedure TGxMirror<T>.PushField(const Field: string; Value: T);
+begin
+  RequireAssigned(Pointer(FMirror));
+  FMirror.PushField(Field, VariableAt(@Value, TypeInfo(T)));
+end;
+
+procedure TGxMirror<T>.PullField(const Field: string; var Value: T);
+begin
+  RequireAssigned(Pointer(FMirror));
+  FMirror.PullField(Field, VariableAt(@Value, TypeInfo(T)));
+end;
+
 procedure TGxMirror<T>.Release;
 begin
   if FMirror <> nil then

@@ -263,12 +263,12 @@ end;
 
 procedure TGxModule.WriteSymbol(const Name: string; const Data; Bytes: Int64);
 begin
-  Check(gx_module_write_symbol(FHandle, PAnsiChar(ToUtf8(Name)), @Data, MultiplySizes(Bytes, 1)));
+  Check(gx_module_write_symbol(FHandle, PAnsiChar(ToUtf8(Name)), @Data, ToSize(Bytes)));
 end;
 
 procedure TGxModule.ReadSymbol(const Name: string; out Data; Bytes: Int64);
 begin
-  Check(gx_module_read_symbol(FHandle, PAnsiChar(ToUtf8(Name)), @Data, MultiplySizes(Bytes, 1)));
+  Check(gx_module_read_symbol(FHandle, PAnsiChar(ToUtf8(Name)), @Data, ToSize(Bytes)));
 end;
 
 function TGxProgram.ReadInfo(Target: Pgx_module_info): gx_status;

@@ -40,6 +40,13 @@ const
   GX_ERROR_DRIVER = Int32(12);
   // A bug in gx.
   GX_ERROR_INTERNAL = Int32(13);
+  GX_CAUSE_OTHER = Int32(0);
+  // Two lengths or shapes that must match do not.
+  GX_CAUSE_SIZES_DIFFER = Int32(1);
+  // A slice, a region or a scale is not within its bounds.
+  GX_CAUSE_OUT_OF_RANGE = Int32(2);
+  // A size does not fit 64 bits.
+  GX_CAUSE_OVERFLOW = Int32(3);
   // Each thread's stack, for recursion and alloca.
   GX_LIMIT_STACK = Int32(0);
   // All that malloc and new can give in kernels.
@@ -188,6 +195,8 @@ type
   Pgx_kernel_info = ^gx_kernel_info;
   Pgx_launch_config = ^gx_launch_config;
   Pgx_value = ^gx_value;
+  Pgx_buffer = ^gx_buffer;
+  Pgx_box = ^gx_box;
   Pgx_texel_shape = ^gx_texel_shape;
   Pgx_sampler = ^gx_sampler;
 
@@ -419,6 +428,42 @@ type
     signature: Pgx_signature;
   end;
 
+  // Elements of one type, in device memory, host memory or a CUDA array. It is a plain value
+  // that owns nothing: copy it freely, and use it while its memory and its `context` handle
+  // live. The functions below make one, or you may fill one in. For a host array, set `type`,
+  // `host` and `length`. Every function checks all the fields, and fails with GX_ERROR_ARGUMENT.
+  gx_buffer = record
+    struct_size: UInt32;
+    &type: gx_type;
+    // NULL for host memory that the device does not reach.
+    context: gx_context;
+    // Where kernels find the first element, or 0.
+    address: gx_device_ptr;
+    // Where the host finds it, or NULL.
+    host: Pointer;
+    // In place of both, with `origin`.
+    &array: gx_array;
+    // The number of elements. With a shape, its product.
+    length: UInt64;
+    // 2 or 3 if it has a shape. Otherwise the rest is ignored.
+    rank: UInt32;
+    reserved: UInt32;
+    // Width, height and depth. At rank 2, the depth is ignored.
+    shape: array[0..2] of UInt64;
+    // Bytes from one row to the next. By default, no gaps.
+    row_pitch: UInt64;
+    // By default, the height.
+    rows_per_slice: UInt64;
+    // The first element's place in `array`.
+    origin: array[0..2] of UInt64;
+  end;
+
+  // A rectangle or a box of elements.
+  gx_box = record
+    origin: array[0..2] of UInt64;
+    shape: array[0..2] of UInt64;
+  end;
+
   // The texels of an array, or of the memory under a texture.
   gx_texel_shape = record
     struct_size: UInt32;
@@ -461,6 +506,9 @@ var
   gx_last_error: function: PAnsiChar; cdecl;
   // The CUresult behind this thread's last error, or 0.
   gx_last_driver_error: function: Int32; cdecl;
+  // The GX_CAUSE_ value of this thread's last error, for languages that have an exception for
+  // it.
+  gx_last_error_cause: function: UInt32; cdecl;
   // Sends warnings to `callback`, one at a time, from any thread. It may call gx. With NULL,
   // each goes once to standard error. Waits for the earlier callback if another thread is
   // running it.
@@ -704,6 +752,39 @@ var
   gx_mirror_pull_field: function(mirror: gx_mirror; field: PAnsiChar; value: Pgx_value): gx_status;
     cdecl;
   gx_mirror_release: function(mirror: gx_mirror): gx_status; cdecl;
+  // As gx_alloc. Free the result's address with gx_free.
+  gx_buffer_alloc: function(context: gx_context; &type: gx_type; length: UInt64;
+    &out: Pgx_buffer): gx_status; cdecl;
+  // As gx_alloc_pitched. The rank is 2 if `depth` is 1.
+  gx_buffer_alloc_pitched: function(context: gx_context; &type: gx_type; width: UInt64;
+    height: UInt64; depth: UInt64; &out: Pgx_buffer): gx_status; cdecl;
+  // Describes memory that is there already, whoever owns it, after the check of gx_check_range.
+  gx_buffer_borrow: function(context: gx_context; &type: gx_type; address: gx_device_ptr;
+    length: UInt64; &out: Pgx_buffer): gx_status; cdecl;
+  // Gives the bytes from the first element to the end of the last. It looks at no memory.
+  gx_buffer_get_bytes: function(buffer: Pgx_buffer; out &out: UInt64): gx_status; cdecl;
+  // Gives the buffer as an argument for gx_launch_values and the like.
+  gx_buffer_get_value: function(buffer: Pgx_buffer; &out: Pgx_value): gx_status; cdecl;
+  // Gives `length` elements from `start`, of a buffer that has no gaps.
+  gx_buffer_slice: function(buffer: Pgx_buffer; start: UInt64; length: UInt64;
+    &out: Pgx_buffer): gx_status; cdecl;
+  // Gives a part of a buffer. One with no shape counts as a single row.
+  gx_buffer_region: function(buffer: Pgx_buffer; box: Pgx_box; &out: Pgx_buffer): gx_status; cdecl;
+  // Gives a buffer that has no gaps a shape. Rows are `row_stride` elements apart, and the
+  // buffer may then be longer than they need. With 0, they touch, and the lengths must match.
+  gx_buffer_reshape: function(buffer: Pgx_buffer; width: UInt64; height: UInt64; depth: UInt64;
+    row_stride: UInt64; &out: Pgx_buffer): gx_status; cdecl;
+  // Reads the same bytes as another type. Each row must be a whole number of the new elements.
+  gx_buffer_view: function(buffer: Pgx_buffer; &type: gx_type; &out: Pgx_buffer): gx_status; cdecl;
+  // Copies between any two places but ordinary host memory on both sides. The types must be the
+  // same, or it is GX_ERROR_MISMATCH. So must the shapes, or the lengths if a side has no shape.
+  // With no stream, buffers with no gaps may be on different devices.
+  gx_buffer_copy: function(&to: Pgx_buffer; from: Pgx_buffer; stream: gx_stream): gx_status; cdecl;
+  // As gx_buffer_copy, converting numbers as gx_conversion says. Here a scale of 0 is an error.
+  gx_buffer_convert: function(&to: Pgx_buffer; from: Pgx_buffer; scale: Double; offset: Double;
+    stream: gx_stream): gx_status; cdecl;
+  // Sets every element to `value`, which is read before this returns. Does not wait.
+  gx_buffer_fill: function(buffer: Pgx_buffer; value: Pointer; stream: gx_stream): gx_status; cdecl;
   // From now on, the stream's launches, copies and fills are recorded and not run. Any other
   // call on it is refused by name. It cannot be the default stream.
   gx_graph_begin: function(stream: gx_stream): gx_status; cdecl;
@@ -774,6 +855,7 @@ begin
   @gx_version := Source.Find('gx_version');
   @gx_last_error := Source.Find('gx_last_error');
   @gx_last_driver_error := Source.Find('gx_last_driver_error');
+  @gx_last_error_cause := Source.Find('gx_last_error_cause');
   @gx_set_log_callback := Source.Find('gx_set_log_callback');
   @gx_remove_log_callback := Source.Find('gx_remove_log_callback');
   @gx_set_copy_threads := Source.Find('gx_set_copy_threads');
@@ -870,6 +952,18 @@ begin
   @gx_mirror_push_field := Source.Find('gx_mirror_push_field');
   @gx_mirror_pull_field := Source.Find('gx_mirror_pull_field');
   @gx_mirror_release := Source.Find('gx_mirror_release');
+  @gx_buffer_alloc := Source.Find('gx_buffer_alloc');
+  @gx_buffer_alloc_pitched := Source.Find('gx_buffer_alloc_pitched');
+  @gx_buffer_borrow := Source.Find('gx_buffer_borrow');
+  @gx_buffer_get_bytes := Source.Find('gx_buffer_get_bytes');
+  @gx_buffer_get_value := Source.Find('gx_buffer_get_value');
+  @gx_buffer_slice := Source.Find('gx_buffer_slice');
+  @gx_buffer_region := Source.Find('gx_buffer_region');
+  @gx_buffer_reshape := Source.Find('gx_buffer_reshape');
+  @gx_buffer_view := Source.Find('gx_buffer_view');
+  @gx_buffer_copy := Source.Find('gx_buffer_copy');
+  @gx_buffer_convert := Source.Find('gx_buffer_convert');
+  @gx_buffer_fill := Source.Find('gx_buffer_fill');
   @gx_graph_begin := Source.Find('gx_graph_begin');
   @gx_graph_end := Source.Find('gx_graph_end');
   @gx_graph_cancel := Source.Find('gx_graph_cancel');

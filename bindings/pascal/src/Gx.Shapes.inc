@@ -27,7 +27,12 @@ end;
 
 procedure TGxRegion<T>.CopyFrom(const Source: TGxRegion<T>; const Stream: IGxStream);
 begin
-  FBox.CopyFrom(Source.FBox, Stream);
+  CopyBuffer(FBox.Buffer, Source.FBox.Buffer, Stream);
+end;
+
+procedure TGxRegion<T>.Fill(Value: T; const Stream: IGxStream);
+begin
+  FillBuffer(FBox.Buffer, @Value, Stream);
 end;
 
 function TGxRegion<T>.ToArray: TArray<T>;
@@ -41,12 +46,11 @@ class function TGxPitchedBuffer<T>.Allocate(const Gpu: IGxContext;
   Width, Height, Depth: Int64): TGxPitchedBuffer<T>;
 var
   Rows: IGxMemory;
-  Step: UInt64;
 begin
-  Rows := AllocateRows(Gpu, TypeInfo(T), Width, MultiplySizes(Height, Depth), Step);
-  Result.FRegion.FBox := TGxBox.OfMemory(Rows, Dim3(Width, Height, Depth), Step);
+  Rows := AllocateRows(Gpu, TypeInfo(T), Dim3(Width, Height, Depth));
+  Result.FRegion.FBox := TGxBox.OfRows(Rows);
   Result.FMemory := Rows;
-  Result.FPitch := Step;
+  Result.FPitch := Rows.Buffer.row_pitch;
 end;
 
 class operator TGxPitchedBuffer<T>.Implicit(const Buffer: TGxPitchedBuffer<T>): TGxArg;
@@ -58,7 +62,7 @@ end;
 function TGxPitchedBuffer<T>.Address: UInt64;
 begin
   RequireAssigned(Pointer(FMemory));
-  Result := FMemory.Address;
+  Result := FMemory.Buffer.address;
 end;
 
 function TGxPitchedBuffer<T>.CreateTexture(const Sampler: TGxSampler): IGxTexture;

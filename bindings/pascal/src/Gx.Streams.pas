@@ -26,6 +26,8 @@ type
     function EndGraph: IGxGraph;
     procedure CancelGraph;
     function NativeHandle: Pointer;
+    function Lend: Pointer;
+    procedure TakeBack(Overlap: Boolean);
   end;
 
   TGxEvent = class(TGxOwner, IGxEvent)
@@ -97,6 +99,18 @@ end;
 function TGxStream.NativeHandle: Pointer;
 begin
   Check(gx_stream_get_native(FHandle, @Result));
+end;
+
+function TGxStream.Lend: Pointer;
+begin
+  Check(gx_stream_lend(FHandle, @Result));
+end;
+
+procedure TGxStream.TakeBack(Overlap: Boolean);
+const
+  Flags: array[Boolean] of UInt32 = (0, GX_TAKE_BACK_OVERLAP);
+begin
+  Check(gx_stream_take_back(FHandle, Flags[Overlap]));
 end;
 
 procedure TGxEvent.RecordOn(const Stream: IGxStream);

@@ -63,7 +63,7 @@ begin
   if (Shape.&type <> Wanted.&type) or (Shape.channels <> Wanted.channels) then
     Refuse(GX_ERROR_MISMATCH, 'The texture has %d channels of %s, which %s does not match.',
       [Shape.channels, GetEnumName(TypeInfo(TGxNumber), Shape.&type), Element.Name]);
-  Result := TGxBox.OfArray(Context, Texels, Element.Size,
+  Result := TGxBox.OfArray(Context, Texels, Element.Id,
     Dim3(Shape.width, Max(Int64(Shape.height), 1), Max(Int64(Shape.depth), 1)));
 end;
 
@@ -179,7 +179,8 @@ begin
   Shape := Memory.Element.TexelShape(Width, Height, 0);
   Raw := RawSampler(Sampler);
   Check(
-    gx_texture_create_over(Memory.Context.Handle, Memory.Address, Pitch, @Shape, @Raw, Texture));
+    gx_texture_create_over(Memory.Context.Handle, Memory.Buffer.address, Pitch, @Shape, @Raw,
+      Texture));
   Result := TGxTexture.Create(Texture, @gx_texture_release);
 end;
 

@@ -101,8 +101,9 @@ type
     // Stride is the elements from one of the array's rows to the next, or 0 if they are packed.
     procedure CopyFrom(const Values: array of T; Stride: Int64 = 0); overload;
     procedure CopyTo(var Values: array of T; Stride: Int64 = 0);
-    // With a stream, the copy is only queued.
+    // With a stream, these only queue the work.
     procedure CopyFrom(const Source: TGxRegion<T>; const Stream: IGxStream = nil); overload;
+    procedure Fill(Value: T; const Stream: IGxStream = nil);
     function ToArray: TArray<T>;
   end;
 
@@ -171,7 +172,7 @@ type
     function Data: PElement;
     // The same memory, for copies, slices and regions.
     function Buffer: TGxBuffer<T>;
-    // Waits for queued work, and frees the memory now.
+    // Waits for the work that uses it, and frees the memory now.
     procedure Release;
     property Items[Index: Int64]: T read GetItem write SetItem; default;
   end;
@@ -227,6 +228,11 @@ type
     property Region: TGxRegion<T> read FRegion;
   end;
 
+  // The same bytes as elements of another type, of which they must be a whole number.
+  TGxView<TFrom, TTo> = record
+    class function OfBuffer(const Source: TGxBuffer<TFrom>): TGxBuffer<TTo>; static;
+  end;
+
   // Copies that make each number Value * Scale + Offset, where a Scale of 0 means 1. Integers round
   // and saturate. Only the narrower type crosses the bus.
   TGxConvert<THost, TDevice> = record
@@ -254,6 +260,10 @@ type
     procedure Push(Value: T);
     // The arrays in Value must have the lengths that were last pushed.
     procedure Pull(var Value: T);
+    // These copy one field of Value, by the kernel's name for it, such as 'dt' or 'mesh.points'. The
+    // rest keeps its state. No array may have changed its length.
+    procedure PushField(const Field: string; Value: T);
+    procedure PullField(const Field: string; var Value: T);
     procedure Release;
   end;
 

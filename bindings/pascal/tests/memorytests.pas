@@ -16,6 +16,8 @@ type
     procedure Warn(const Text: string);
   published
     procedure SlicesShareTheirBuffer;
+    procedure AViewReadsTheBytesAsAnotherType;
+    procedure APartOfARegionIsFilled;
     procedure UnequalLengthsAreRefused;
     procedure AnEmptyCopyWarnsTheHandler;
     procedure LargeCopiesArrive;
@@ -52,6 +54,31 @@ begin
   except
     Refused(EGxArgumentError, ['3 elements from index 4', '6']);
   end;
+end;
+
+procedure TMemoryTest.AViewReadsTheBytesAsAnotherType;
+var
+  Bytes: TGxBuffer<Byte>;
+begin
+  Bytes := TGxBuffer<Byte>.Upload(Gpu, [1, 0, 0, 0, 0, 1, 0, 0]);
+  Kernels['add'].Launch(One, [TGxView<Byte, Integer>.OfBuffer(Bytes), 2]);
+  Same([3, 256], TGxView<Byte, Integer>.OfBuffer(Bytes).ToArray);
+  try
+    TGxView<Byte, Integer>.OfBuffer(Bytes.Slice(0, 7));
+    Accepted;
+  except
+    Refused(EGxArgumentError, ['7 bytes', 'whole number']);
+  end;
+end;
+
+procedure TMemoryTest.APartOfARegionIsFilled;
+var
+  Image: TGxPitchedBuffer<Integer>;
+begin
+  Image := TGxPitchedBuffer<Integer>.Allocate(Gpu, 3, 2);
+  Image.Region.Fill(1);
+  Image.Region.Part(1, 0, 1, 2).Fill(7);
+  Same([1, 7, 1, 1, 7, 1], Image.Region.ToArray);
 end;
 
 procedure TMemoryTest.UnequalLengthsAreRefused;

@@ -214,6 +214,14 @@ begin
   Kernels['lift'].Launch(One, [Mirror, 1]);
   Mirror.Pull(Scene);
   AssertEquals(1, Scene.Meshes[0].Points[4].Y, 0);
+
+  Kernels['lift'].Launch(One, [Mirror, 1]);
+  Scene.Frames := 100;
+  Mirror.PushField('frames', Scene);
+  Kernels['lift'].Launch(One, [Mirror, 1]);
+  Mirror.PullField('meshes', Scene);
+  AssertEquals(3, Scene.Meshes[0].Points[4].Y, 0);
+  AssertEquals(100, Scene.Frames);
   Mirror.Release;
   try
     Mirror.Pull(Scene);

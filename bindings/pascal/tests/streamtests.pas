@@ -15,6 +15,7 @@ type
     FDone: Integer;
     procedure Done(Error: EGxError);
   published
+    procedure PlainCallsComeAfterALoan;
     procedure CopiesOverlapOnAStream;
     procedure EventsOrderAndTimeWork;
     procedure EveryNotificationArrives;
@@ -168,6 +169,26 @@ begin
   Same([3], Value.ToArray);
   AssertNotNull(Gpu.NativeHandle);
   AssertTrue(Gpu.DefaultStream.IsDone);
+end;
+
+procedure TStreamTest.PlainCallsComeAfterALoan;
+var
+  Stream, Borrowed: IGxStream;
+  Value: TInts;
+begin
+  Stream := Gpu.CreateStream;
+  Value := TInts.Upload(Gpu, [0]);
+  Borrowed := Gpu.BorrowStream(Stream.Lend);
+  Kernels['write_late'].Launch(One.OnStream(Borrowed), [20, Value, 13]);
+  Borrowed := nil;
+  Stream.TakeBack;
+  Same([13], Value.ToArray);
+  try
+    Stream.TakeBack;
+    Accepted;
+  except
+    Refused(EGxStateError, ['not lent']);
+  end;
 end;
 
 initialization

@@ -15,6 +15,11 @@
 #define GX_ERROR_DRIVER 12       /**< Another driver error: see gx_last_driver_error. */
 #define GX_ERROR_INTERNAL 13     /**< A bug in gx. */
 
+#define GX_CAUSE_OTHER 0
+#define GX_CAUSE_SIZES_DIFFER 1 /**< Two lengths or shapes that must match do not. */
+#define GX_CAUSE_OUT_OF_RANGE 2 /**< A slice, a region or a scale is not within its bounds. */
+#define GX_CAUSE_OVERFLOW 3     /**< A size does not fit 64 bits. */
+
 typedef void (*gx_log_callback)(void* user_data, const char* message);
 
 /** What gx found on this machine. Strings are never NULL, and are empty where they do not apply. */
@@ -41,6 +46,8 @@ GX_API(1) const char* gx_version(void);
 GX_API(1) const char* gx_last_error(void);
 /** The CUresult behind this thread's last error, or 0. */
 GX_API(1) int32_t gx_last_driver_error(void);
+/** The GX_CAUSE_ value of this thread's last error, for languages that have an exception for it. */
+GX_API(2) uint32_t gx_last_error_cause(void);
 /** Sends warnings to `callback`, one at a time, from any thread. It may call gx. With NULL, each
  * goes once to standard error. Waits for the earlier callback if another thread is running it. */
 GX_API(1) gx_status gx_set_log_callback(gx_log_callback callback, void* user_data);

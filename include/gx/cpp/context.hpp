@@ -82,7 +82,8 @@ public:
     /// The elements are not cleared.
     template <class T>
     Buffer<T> allocate(std::size_t count) const {
-        return {shared_, ask<gx_device_ptr>(gx_alloc, detail::product(count, sizeof(T))), count};
+        return {shared_, ask<gx_buffer>(gx_buffer_alloc, detail::element_type<T>(), count).address,
+                count};
     }
 
     template <HostRange Range>
@@ -102,17 +103,15 @@ public:
 
     template <class T>
     PitchedBuffer<T> allocate_pitched(Extent extent) const {
-        const std::uint64_t rows = detail::product(extent.height, extent.depth);
-        gx_device_ptr address = 0;
-        std::uint64_t pitch = 0;
-        check(gx_alloc_pitched(handle(), detail::product(extent.width, sizeof(T)), rows, &address,
-                               &pitch));
-        return {{shared_, address, pitch * rows}, extent, pitch};
+        const auto rows = ask<gx_buffer>(gx_buffer_alloc_pitched, detail::element_type<T>(),
+                                         extent.width, extent.height, extent.depth);
+        const std::uint64_t bytes = rows.row_pitch * extent.height * extent.depth;
+        return {{shared_, rows.address, bytes}, extent, rows.row_pitch};
     }
 
     template <class T>
     HostBuffer<T> allocate_host(std::size_t count, HostKind kind = HostKind::pinned) const {
-        return {ask<gx_host_memory>(gx_host_alloc, detail::product(count, sizeof(T)),
+        return {ask<gx_host_memory>(gx_host_alloc, detail::bytes_of<T>(count),
                                     static_cast<std::uint32_t>(kind)),
                 count};
     }
@@ -129,8 +128,8 @@ public:
     /// Checks that another library's memory is there, and gives a view of it.
     template <class T>
     DeviceSpan<T> borrow(gx_device_ptr address, std::size_t count) const {
-        check(gx_check_range(handle(), address, detail::product(count, sizeof(T))));
-        return {handle(), address, count};
+        return DeviceSpan<T>(
+            ask<gx_buffer>(gx_buffer_borrow, detail::element_type<T>(), address, count));
     }
 
     template <class T, class From>
@@ -179,7 +178,7 @@ public:
 
     /// For tex2D.
     template <class Texel>
-    Texture create_texture(const PitchedBuffer<Texel>& texels, const Sampler& sampler = {}) const {
+    Texture create_texture(const PitchedSpan<Texel>& texels, const Sampler& sampler = {}) const {
         const auto [width, height, depth] = texels.extent();
         return texture_over(texels.address(), texels.pitch(),
                             detail::texel_shape<Texel>(width, height, depth > 1 ? depth : 0),

@@ -102,6 +102,23 @@ public:
         detail::with_values([&](auto value, auto) { return gx_mirror_pull(handle(), value); },
                             data);
     }
+
+    /// Copies one field of `data`, such as "dt" or "mesh.points". The rest keeps its state on the
+    /// device, and no array may change its length.
+    template <class T>
+    void push_field(const std::string& field, const T& data) const {
+        detail::with_values(
+            [&](auto value, auto) { return gx_mirror_push_field(handle(), field.c_str(), value); },
+            data);
+    }
+
+    template <class T>
+    void pull_field(const std::string& field, T& data) const {
+        static_assert(!std::is_const_v<T>, "pull_field() writes to its argument");
+        detail::with_values(
+            [&](auto value, auto) { return gx_mirror_pull_field(handle(), field.c_str(), value); },
+            data);
+    }
 };
 
 class Kernel : public Owner<gx_kernel> {

@@ -2,7 +2,6 @@
 
 #include "gx/cpp/types.hpp"
 
-#include <limits>
 #include <ranges>
 #include <span>
 #include <utility>
@@ -21,32 +20,66 @@ struct Scaling {
 
 namespace detail {
 
-inline std::uint64_t product(std::uint64_t a, std::uint64_t b) {
-    if (a != 0 && b > std::numeric_limits<std::uint64_t>::max() / a) {
-        throw Error(GX_ERROR_ARGUMENT, "The size " + std::to_string(a) + " x " + std::to_string(b) +
-                                           " overflows 64 bits.");
-    }
-    return a * b;
-}
-
-inline void require_same_length(std::uint64_t to, std::uint64_t from) {
-    if (to != from) {
-        throw Error(GX_ERROR_ARGUMENT, "The copy's source has " + std::to_string(from) +
-                                           " elements, but its destination has " +
-                                           std::to_string(to) + ". Slice the longer one.");
+/// Any type may be copied, also one that no launch could check.
+template <class T>
+gx_type element_type() {
+    if constexpr (is_plain<std::remove_cv_t<T>>()) {
+        return type_of<T>();
+    } else {
+        static const auto type = ask<gx_type>(gx_type_define, "struct", sizeof(T), nullptr, 0U);
+        return type;
     }
 }
 
-template <class Host, class Device>
-gx_conversion conversion(Scaling scaling) {
-    if (scaling.scale == 0) {
-        throw Error(GX_ERROR_ARGUMENT, "A scale of 0 would drop the data. Use fill() for that.");
-    }
-    return {sizeof(gx_conversion), type_of<Host>(), type_of<Device>(), 0,
-            scaling.scale,         scaling.offset};
+/// Elements that lie nowhere yet.
+template <class T>
+gx_buffer buffer_of(std::uint64_t length) {
+    gx_buffer buffer{};
+    buffer.struct_size = sizeof buffer;
+    buffer.type = element_type<T>();
+    buffer.length = length;
+    return buffer;
+}
+
+template <HostRange Range>
+gx_buffer host_buffer(Range& elements) {
+    using T = std::ranges::range_value_t<Range>;
+    gx_buffer buffer = buffer_of<T>(std::ranges::size(elements));
+    buffer.host = buffer.length != 0 ? const_cast<T*>(std::ranges::data(elements)) : nullptr;
+    return buffer;
+}
+
+template <class T>
+std::uint64_t bytes_of(std::uint64_t length) {
+    const gx_buffer buffer = buffer_of<T>(length);
+    return ask<std::uint64_t>(gx_buffer_get_bytes, &buffer);
+}
+
+/// With a null stream, these are plain calls.
+inline void copy(const gx_buffer& to, const gx_buffer& from, gx_stream stream = nullptr) {
+    check(gx_buffer_copy(&to, &from, stream));
+}
+
+inline void convert(const gx_buffer& to, const gx_buffer& from, Scaling scaling,
+                    gx_stream stream = nullptr) {
+    check(gx_buffer_convert(&to, &from, scaling.scale, scaling.offset, stream));
+}
+
+inline void fill(const gx_buffer& to, const void* value, gx_stream stream = nullptr) {
+    check(gx_buffer_fill(&to, value, stream));
 }
 
 } // namespace detail
+
+/// A size in elements.
+struct Extent {
+    std::uint64_t width = 0;
+    std::uint64_t height = 1;
+    std::uint64_t depth = 1;
+};
+
+template <class T>
+class PitchedSpan;
 
 /// Elements in device memory, which something else owns. Copies must match it in length.
 template <class T>
@@ -58,6 +91,18 @@ public:
     DeviceSpan(gx_context context, gx_device_ptr address, std::size_t size) noexcept
         : context_(context), address_(address), size_(size) {}
 
+    /// From a buffer of `T` that has no gaps.
+    explicit DeviceSpan(const gx_buffer& buffer) noexcept
+        : DeviceSpan(buffer.context, buffer.address, buffer.length) {}
+
+    /// For the C ABI.
+    gx_buffer raw() const {
+        gx_buffer buffer = detail::buffer_of<T>(size_);
+        buffer.context = context_;
+        buffer.address = address_;
+        return buffer;
+    }
+
     gx_context context() const noexcept { return context_; }
     gx_device_ptr address() const noexcept { return address_; }
     std::size_t size() const noexcept { return size_; }
@@ -67,34 +112,23 @@ public:
     T* device_pointer() const noexcept { return reinterpret_cast<T*>(address_); }
 
     DeviceSpan slice(std::size_t offset, std::size_t count) const {
-        if (offset > size_ || count > size_ - offset) {
-            throw Error(GX_ERROR_ARGUMENT, "A slice of " + std::to_string(count) + " from " +
-                                               std::to_string(offset) + " does not lie within " +
-                                               std::to_string(size_) + " elements.");
-        }
-        return {context_, address_ + offset * sizeof(T), count};
+        return DeviceSpan(view(gx_buffer_slice, offset, count));
     }
 
     /// The same bytes as elements of another type.
     template <class Other>
     DeviceSpan<Other> as() const {
-        if (size_bytes() % sizeof(Other) != 0) {
-            throw Error(GX_ERROR_ARGUMENT, std::to_string(size_bytes()) +
-                                               " bytes are not a whole number of " +
-                                               std::to_string(sizeof(Other)) + "-byte elements.");
-        }
-        return {context_, address_, size_bytes() / sizeof(Other)};
+        return DeviceSpan<Other>(view(gx_buffer_view, detail::element_type<Other>()));
     }
 
-    void upload(std::span<const T> from) const {
-        detail::require_same_length(size_, from.size());
-        check(gx_copy_htod(context_, address_, from.data(), size_bytes()));
+    /// The same elements as rows and slices, with no gaps.
+    PitchedSpan<T> reshape(Extent extent) const {
+        return PitchedSpan<T>(
+            view(gx_buffer_reshape, extent.width, extent.height, extent.depth, 0U));
     }
 
-    void download(std::span<T> to) const {
-        detail::require_same_length(to.size(), size_);
-        check(gx_copy_dtoh(context_, to.data(), address_, size_bytes()));
-    }
+    void upload(std::span<const T> from) const { detail::copy(raw(), detail::host_buffer(from)); }
+    void download(std::span<T> to) const { detail::copy(detail::host_buffer(to), raw()); }
 
     std::vector<T> to_vector() const {
         std::vector<T> elements(size_);
@@ -103,31 +137,31 @@ public:
     }
 
     /// From any context, on any device.
-    void copy_from(DeviceSpan from) const {
-        detail::require_same_length(size_, from.size_);
-        check(gx_copy_peer(context_, address_, from.context_, from.address_, size_bytes()));
-    }
+    void copy_from(DeviceSpan from) const { detail::copy(raw(), from.raw()); }
 
-    void fill(const T& value) const {
-        check(gx_fill(context_, address_, &value, sizeof(T), size_));
-    }
+    void fill(const T& value) const { detail::fill(raw(), &value); }
 
     /// These take numbers of another type. Only the narrower type crosses the bus.
     template <HostRange Range>
     void upload_converted(const Range& from, Scaling scaling = {}) const {
-        detail::require_same_length(size_, std::ranges::size(from));
-        const auto conversion = detail::conversion<std::ranges::range_value_t<Range>, T>(scaling);
-        check(gx_convert_htod(context_, address_, std::ranges::data(from), size_, &conversion));
+        detail::convert(raw(), detail::host_buffer(from), scaling);
     }
 
     template <HostRange Range>
     void download_converted(Range&& to, Scaling scaling = {}) const {
-        detail::require_same_length(std::ranges::size(to), size_);
-        const auto conversion = detail::conversion<std::ranges::range_value_t<Range>, T>(scaling);
-        check(gx_convert_dtoh(context_, std::ranges::data(to), address_, size_, &conversion));
+        static_assert(
+            !std::is_const_v<std::remove_reference_t<std::ranges::range_reference_t<Range>>>,
+            "A download writes to its argument");
+        detail::convert(detail::host_buffer(to), raw(), scaling);
     }
 
 private:
+    template <class Function, class... Arguments>
+    gx_buffer view(Function function, Arguments... arguments) const {
+        const gx_buffer whole = raw();
+        return detail::ask<gx_buffer>(function, &whole, arguments...);
+    }
+
     gx_context context_ = nullptr;
     gx_device_ptr address_ = 0;
     std::size_t size_ = 0;

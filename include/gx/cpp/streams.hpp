@@ -69,6 +69,9 @@ public:
     }
 };
 
+/// Whether the plain calls after a loan wait for the stream that was lent.
+enum class PlainCalls : std::uint32_t { wait = 0, overlap = GX_TAKE_BACK_OVERLAP };
+
 /// Its copies only queue the work: host memory must stay valid until the stream has done it.
 class Stream : public Owner<gx_stream> {
 public:
@@ -76,20 +79,22 @@ public:
 
     template <class T>
     void upload(DeviceSpan<T> to, std::span<const std::type_identity_t<T>> from) const {
-        detail::require_same_length(to.size(), from.size());
-        check(gx_copy_htod_async(handle(), to.address(), from.data(), to.size_bytes()));
+        detail::copy(to.raw(), detail::host_buffer(from), used());
     }
 
     template <class T>
     void download(std::span<std::type_identity_t<T>> to, DeviceSpan<T> from) const {
-        detail::require_same_length(to.size(), from.size());
-        check(gx_copy_dtoh_async(handle(), to.data(), from.address(), from.size_bytes()));
+        detail::copy(detail::host_buffer(to), from.raw(), used());
     }
 
     template <class T>
     void copy(DeviceSpan<T> to, DeviceSpan<T> from) const {
-        detail::require_same_length(to.size(), from.size());
-        check(gx_copy_dtod_async(handle(), to.address(), from.address(), to.size_bytes()));
+        detail::copy(to.raw(), from.raw(), used());
+    }
+
+    template <class T>
+    void copy(const PitchedSpan<T>& to, const PitchedSpan<T>& from) const {
+        detail::copy(to.raw(), from.raw(), used());
     }
 
     template <class T, class From>
@@ -99,7 +104,12 @@ public:
 
     template <class T>
     void fill(DeviceSpan<T> to, const std::type_identity_t<T>& value) const {
-        check(gx_fill_async(handle(), to.address(), &value, sizeof(T), to.size()));
+        detail::fill(to.raw(), &value, used());
+    }
+
+    template <class T>
+    void fill(const PitchedSpan<T>& to, const std::type_identity_t<T>& value) const {
+        detail::fill(to.raw(), &value, used());
     }
 
     void record(const Event& event) const { check(gx_event_record(event.handle(), used())); }
@@ -123,7 +133,22 @@ public:
     bool is_done() const { return detail::ask<std::uint32_t>(gx_stream_is_done, handle()) != 0; }
     std::future<void> when_done() const { return detail::when_done(gx_stream_notify, handle()); }
 
-    /// The CUstream, for another CUDA library.
+    /// Calls `work` with the CUstream, and with the context current. What it queues comes after
+    /// gx's earlier work, and before its later work and frees.
+    template <std::invocable<void*> Work>
+    void lend(Work work, PlainCalls later_plain_calls = PlainCalls::wait) const {
+        const auto flags = static_cast<std::uint32_t>(later_plain_calls);
+        void* const native = detail::ask<void*>(gx_stream_lend, handle());
+        try {
+            work(native);
+        } catch (...) {
+            gx_stream_take_back(handle(), flags);
+            throw;
+        }
+        check(gx_stream_take_back(handle(), flags));
+    }
+
+    /// The CUstream, for good. Each later plain call and free then costs an event.
     void* native() const { return detail::ask<void*>(gx_stream_get_native, handle()); }
 
 private:

@@ -112,6 +112,14 @@ public:
         return {context_, detail::ask<gx_array>(gx_array_get_level, handle(), index)};
     }
 
+    /// For the C ABI.
+    gx_buffer raw() const {
+        gx_buffer buffer = detail::shaped_buffer_of<Texel>(extent());
+        buffer.context = context();
+        buffer.array = handle();
+        return buffer;
+    }
+
     Place<Texel> place() const noexcept {
         gx_place place{};
         place.array = handle();

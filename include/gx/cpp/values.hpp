@@ -109,8 +109,8 @@ private:
         return on_device(type, reinterpret_cast<gx_device_ptr>(address), 0);
     }
 
-    template <class T>
-    static gx_value pitched(const PitchedBuffer<T>& buffer) {
+    template <template <class> class Rows, class T>
+    static gx_value pitched(const Rows<T>& buffer) {
         return on_device(type_of<T>(), buffer.address(), buffer.bytes().size() / sizeof(T));
     }
 

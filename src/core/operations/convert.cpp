@@ -4,6 +4,7 @@
 #include "core/operations/copy.hpp"
 #include "core/operations/own_kernel.hpp"
 #include "transfer/packing/conversion.hpp"
+#include "transfer/packing/host_types.hpp"
 
 #include <array>
 
@@ -19,7 +20,8 @@ constexpr std::uint64_t most_scratch_bytes = std::uint64_t{256} << 20;
 Number convertible_number(gx_type type, std::string_view side) {
     const Number number = type <= GX_TYPE_FLOAT64 ? static_cast<Number>(type) : Number::none;
     if (!transfer::is_convertible(number)) {
-        fail(Status::argument, "The conversion's ", side, " type is ", type,
+        fail(Status::argument, "The conversion's ", side, " type is ",
+             transfer::host_type(type).layout.name,
              ". Use an 8, 16 or 32-bit integer, half, float or double.");
     }
     return number;

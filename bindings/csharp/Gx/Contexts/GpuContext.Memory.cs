@@ -6,7 +6,8 @@ public sealed unsafe partial class GpuContext
 {
     /// <summary>Allocates device memory, which is not cleared.</summary>
     public DeviceBuffer<T> Allocate<T>(long length)
-        where T : unmanaged => new(BufferHandle.Allocate(Handle, Require.Bytes<T>(length)), length);
+        where T : unmanaged =>
+        new(BufferHandle.Allocate(Handle, PlainType<T>.RequiredId, Require.Unsigned(length), sizeof(T)), length);
 
     /// <summary>Copies values to new device memory.</summary>
     public DeviceBuffer<T> Upload<T>(ReadOnlySpan<T> values)
@@ -52,9 +53,9 @@ public sealed unsafe partial class GpuContext
     public PitchedBuffer<T> AllocatePitched<T>(int width, int height, int depth = 1)
         where T : unmanaged
     {
-        ulong rows = (ulong)Require.Unsigned(height) * Require.Unsigned(depth);
-        var memory = BufferHandle.AllocatePitched(Handle, Require.Bytes<T>(width), rows, out ulong pitch);
-        return new PitchedBuffer<T>(memory, width, height, depth, (long)pitch);
+        gx_buffer rows = Buffers.Of<T>(width, height, depth);
+        var memory = BufferHandle.AllocatePitched(Handle, &rows);
+        return new PitchedBuffer<T>(memory, rows, ownsMemory: true);
     }
 
     /// <summary>Copies an array, indexed [y, x], to new pitched memory.</summary>
@@ -75,7 +76,8 @@ public sealed unsafe partial class GpuContext
     public DeviceBuffer<T> Borrow<T>(DevicePointer address, long length)
         where T : unmanaged
     {
-        Check(gx_check_range(Handle, address.Value, Require.Bytes<T>(length)));
+        gx_buffer found = Buffers.Blank;
+        CheckSizes(gx_buffer_borrow(Handle, PlainType<T>.RequiredId, address.Value, Require.Unsigned(length), &found));
         return new DeviceBuffer<T>(BufferHandle.Borrow(Handle, address.Value), length);
     }
 

@@ -18,6 +18,8 @@ internal sealed unsafe class Exports(Func<string, IntPtr> find)
         (delegate* unmanaged[Cdecl]<byte*>)find("gx_last_error");
     public readonly delegate* unmanaged[Cdecl]<int> gx_last_driver_error =
         (delegate* unmanaged[Cdecl]<int>)find("gx_last_driver_error");
+    public readonly delegate* unmanaged[Cdecl]<uint> gx_last_error_cause =
+        (delegate* unmanaged[Cdecl]<uint>)find("gx_last_error_cause");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, void*, int> gx_set_log_callback =
         (delegate* unmanaged[Cdecl]<IntPtr, void*, int>)find("gx_set_log_callback");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, int> gx_remove_log_callback =
@@ -210,6 +212,30 @@ internal sealed unsafe class Exports(Func<string, IntPtr> find)
         (delegate* unmanaged[Cdecl]<IntPtr, byte*, gx_value*, int>)find("gx_mirror_pull_field");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, int> gx_mirror_release =
         (delegate* unmanaged[Cdecl]<IntPtr, int>)find("gx_mirror_release");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, uint, ulong, gx_buffer*, int> gx_buffer_alloc =
+        (delegate* unmanaged[Cdecl]<IntPtr, uint, ulong, gx_buffer*, int>)find("gx_buffer_alloc");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, uint, ulong, ulong, ulong, gx_buffer*, int> gx_buffer_alloc_pitched =
+        (delegate* unmanaged[Cdecl]<IntPtr, uint, ulong, ulong, ulong, gx_buffer*, int>)find("gx_buffer_alloc_pitched");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, uint, ulong, ulong, gx_buffer*, int> gx_buffer_borrow =
+        (delegate* unmanaged[Cdecl]<IntPtr, uint, ulong, ulong, gx_buffer*, int>)find("gx_buffer_borrow");
+    public readonly delegate* unmanaged[Cdecl]<gx_buffer*, ulong*, int> gx_buffer_get_bytes =
+        (delegate* unmanaged[Cdecl]<gx_buffer*, ulong*, int>)find("gx_buffer_get_bytes");
+    public readonly delegate* unmanaged[Cdecl]<gx_buffer*, gx_value*, int> gx_buffer_get_value =
+        (delegate* unmanaged[Cdecl]<gx_buffer*, gx_value*, int>)find("gx_buffer_get_value");
+    public readonly delegate* unmanaged[Cdecl]<gx_buffer*, ulong, ulong, gx_buffer*, int> gx_buffer_slice =
+        (delegate* unmanaged[Cdecl]<gx_buffer*, ulong, ulong, gx_buffer*, int>)find("gx_buffer_slice");
+    public readonly delegate* unmanaged[Cdecl]<gx_buffer*, gx_box*, gx_buffer*, int> gx_buffer_region =
+        (delegate* unmanaged[Cdecl]<gx_buffer*, gx_box*, gx_buffer*, int>)find("gx_buffer_region");
+    public readonly delegate* unmanaged[Cdecl]<gx_buffer*, ulong, ulong, ulong, ulong, gx_buffer*, int> gx_buffer_reshape =
+        (delegate* unmanaged[Cdecl]<gx_buffer*, ulong, ulong, ulong, ulong, gx_buffer*, int>)find("gx_buffer_reshape");
+    public readonly delegate* unmanaged[Cdecl]<gx_buffer*, uint, gx_buffer*, int> gx_buffer_view =
+        (delegate* unmanaged[Cdecl]<gx_buffer*, uint, gx_buffer*, int>)find("gx_buffer_view");
+    public readonly delegate* unmanaged[Cdecl]<gx_buffer*, gx_buffer*, IntPtr, int> gx_buffer_copy =
+        (delegate* unmanaged[Cdecl]<gx_buffer*, gx_buffer*, IntPtr, int>)find("gx_buffer_copy");
+    public readonly delegate* unmanaged[Cdecl]<gx_buffer*, gx_buffer*, double, double, IntPtr, int> gx_buffer_convert =
+        (delegate* unmanaged[Cdecl]<gx_buffer*, gx_buffer*, double, double, IntPtr, int>)find("gx_buffer_convert");
+    public readonly delegate* unmanaged[Cdecl]<gx_buffer*, void*, IntPtr, int> gx_buffer_fill =
+        (delegate* unmanaged[Cdecl]<gx_buffer*, void*, IntPtr, int>)find("gx_buffer_fill");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, int> gx_graph_begin =
         (delegate* unmanaged[Cdecl]<IntPtr, int>)find("gx_graph_begin");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, IntPtr*, int> gx_graph_end =

@@ -39,6 +39,14 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // The GX_CAUSE_ value of this thread's last error, for languages that have an exception for
+    // it.
+    public static uint gx_last_error_cause()
+    {
+        uint result = Loader.Exports.gx_last_error_cause();
+        return result;
+    }
+
     // Sends warnings to `callback`, one at a time, from any thread. It may call gx. With NULL,
     // each goes once to standard error. Waits for the earlier callback if another thread is
     // running it.
@@ -897,6 +905,101 @@ internal static unsafe partial class Abi
     {
         int result = Loader.Exports.gx_mirror_release(GxHandle.ValueOf(mirror));
         GC.KeepAlive(mirror);
+        return result;
+    }
+
+    // As gx_alloc. Free the result's address with gx_free.
+    public static int gx_buffer_alloc(ContextHandle? context, uint type, ulong length, gx_buffer* @out)
+    {
+        int result = Loader.Exports.gx_buffer_alloc(GxHandle.ValueOf(context), type, length, @out);
+        GC.KeepAlive(context);
+        return result;
+    }
+
+    // As gx_alloc_pitched. The rank is 2 if `depth` is 1.
+    public static int gx_buffer_alloc_pitched(ContextHandle? context, uint type, ulong width, ulong height, ulong depth, gx_buffer* @out)
+    {
+        int result = Loader.Exports.gx_buffer_alloc_pitched(GxHandle.ValueOf(context), type, width, height, depth, @out);
+        GC.KeepAlive(context);
+        return result;
+    }
+
+    // Describes memory that is there already, whoever owns it, after the check of gx_check_range.
+    public static int gx_buffer_borrow(ContextHandle? context, uint type, ulong address, ulong length, gx_buffer* @out)
+    {
+        int result = Loader.Exports.gx_buffer_borrow(GxHandle.ValueOf(context), type, address, length, @out);
+        GC.KeepAlive(context);
+        return result;
+    }
+
+    // Gives the bytes from the first element to the end of the last. It looks at no memory.
+    public static int gx_buffer_get_bytes(gx_buffer* buffer, out ulong @out)
+    {
+        ulong raw_out = default;
+        int result = Loader.Exports.gx_buffer_get_bytes(buffer, &raw_out);
+        @out = raw_out;
+        return result;
+    }
+
+    // Gives the buffer as an argument for gx_launch_values and the like.
+    public static int gx_buffer_get_value(gx_buffer* buffer, gx_value* @out)
+    {
+        int result = Loader.Exports.gx_buffer_get_value(buffer, @out);
+        return result;
+    }
+
+    // Gives `length` elements from `start`, of a buffer that has no gaps.
+    public static int gx_buffer_slice(gx_buffer* buffer, ulong start, ulong length, gx_buffer* @out)
+    {
+        int result = Loader.Exports.gx_buffer_slice(buffer, start, length, @out);
+        return result;
+    }
+
+    // Gives a part of a buffer. One with no shape counts as a single row.
+    public static int gx_buffer_region(gx_buffer* buffer, gx_box* box, gx_buffer* @out)
+    {
+        int result = Loader.Exports.gx_buffer_region(buffer, box, @out);
+        return result;
+    }
+
+    // Gives a buffer that has no gaps a shape. Rows are `row_stride` elements apart, and the
+    // buffer may then be longer than they need. With 0, they touch, and the lengths must match.
+    public static int gx_buffer_reshape(gx_buffer* buffer, ulong width, ulong height, ulong depth, ulong row_stride, gx_buffer* @out)
+    {
+        int result = Loader.Exports.gx_buffer_reshape(buffer, width, height, depth, row_stride, @out);
+        return result;
+    }
+
+    // Reads the same bytes as another type. Each row must be a whole number of the new elements.
+    public static int gx_buffer_view(gx_buffer* buffer, uint type, gx_buffer* @out)
+    {
+        int result = Loader.Exports.gx_buffer_view(buffer, type, @out);
+        return result;
+    }
+
+    // Copies between any two places but ordinary host memory on both sides. The types must be the
+    // same, or it is GX_ERROR_MISMATCH. So must the shapes, or the lengths if a side has no shape.
+    // With no stream, buffers with no gaps may be on different devices.
+    public static int gx_buffer_copy(gx_buffer* to, gx_buffer* from, StreamHandle? stream)
+    {
+        int result = Loader.Exports.gx_buffer_copy(to, from, GxHandle.ValueOf(stream));
+        GC.KeepAlive(stream);
+        return result;
+    }
+
+    // As gx_buffer_copy, converting numbers as gx_conversion says. Here a scale of 0 is an error.
+    public static int gx_buffer_convert(gx_buffer* to, gx_buffer* from, double scale, double offset, StreamHandle? stream)
+    {
+        int result = Loader.Exports.gx_buffer_convert(to, from, scale, offset, GxHandle.ValueOf(stream));
+        GC.KeepAlive(stream);
+        return result;
+    }
+
+    // Sets every element to `value`, which is read before this returns. Does not wait.
+    public static int gx_buffer_fill(gx_buffer* buffer, void* value, StreamHandle? stream)
+    {
+        int result = Loader.Exports.gx_buffer_fill(buffer, value, GxHandle.ValueOf(stream));
+        GC.KeepAlive(stream);
         return result;
     }
 

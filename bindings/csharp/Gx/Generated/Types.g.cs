@@ -38,6 +38,13 @@ internal static partial class Abi
     public const int GX_ERROR_DRIVER = 12;
     // A bug in gx.
     public const int GX_ERROR_INTERNAL = 13;
+    public const int GX_CAUSE_OTHER = 0;
+    // Two lengths or shapes that must match do not.
+    public const int GX_CAUSE_SIZES_DIFFER = 1;
+    // A slice, a region or a scale is not within its bounds.
+    public const int GX_CAUSE_OUT_OF_RANGE = 2;
+    // A size does not fit 64 bits.
+    public const int GX_CAUSE_OVERFLOW = 3;
     // Each thread's stack, for recursion and alloca.
     public const int GX_LIMIT_STACK = 0;
     // All that malloc and new can give in kernels.
@@ -401,6 +408,46 @@ internal unsafe struct gx_kernel_info
     public uint static_shared_bytes;
     public uint max_dynamic_shared_bytes;
     public gx_signature* signature;
+}
+
+// Elements of one type, in device memory, host memory or a CUDA array. It is a plain value
+// that owns nothing: copy it freely, and use it while its memory and its `context` handle
+// live. The functions below make one, or you may fill one in. For a host array, set `type`,
+// `host` and `length`. Every function checks all the fields, and fails with GX_ERROR_ARGUMENT.
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct gx_buffer
+{
+    public uint struct_size;
+    public uint type;
+    // NULL for host memory that the device does not reach.
+    public IntPtr context;
+    // Where kernels find the first element, or 0.
+    public ulong address;
+    // Where the host finds it, or NULL.
+    public void* host;
+    // In place of both, with `origin`.
+    public IntPtr array;
+    // The number of elements. With a shape, its product.
+    public ulong length;
+    // 2 or 3 if it has a shape. Otherwise the rest is ignored.
+    public uint rank;
+    public uint reserved;
+    // Width, height and depth. At rank 2, the depth is ignored.
+    public fixed ulong shape[3];
+    // Bytes from one row to the next. By default, no gaps.
+    public ulong row_pitch;
+    // By default, the height.
+    public ulong rows_per_slice;
+    // The first element's place in `array`.
+    public fixed ulong origin[3];
+}
+
+// A rectangle or a box of elements.
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct gx_box
+{
+    public fixed ulong origin[3];
+    public fixed ulong shape[3];
 }
 
 // The texels of an array, or of the memory under a texture.

@@ -16,6 +16,4 @@ public readonly record struct BufferRegion(int X, int Y, int Z, int Width, int H
     }
 
     internal long Count => (long)Width * Height * Depth;
-
-    internal string Size => $"{Width} × {Height} × {Depth}";
 }

@@ -11,7 +11,7 @@ public sealed unsafe class DeviceBuffer<T> : GpuResource
     private readonly BufferHandle _memory;
     private readonly ulong _address;
     private readonly uint _elementType = PlainType<T>.RequiredId;
-    private readonly bool _isSlice;
+    private readonly bool _isView;
     private readonly GLMapping? _mapping;
 
     internal DeviceBuffer(BufferHandle memory, long length, GLMapping? mapping = null)
@@ -22,12 +22,11 @@ public sealed unsafe class DeviceBuffer<T> : GpuResource
         Length = length;
     }
 
-    private DeviceBuffer(DeviceBuffer<T> whole, long start, long length)
-        : this(whole._memory, length)
+    private DeviceBuffer(BufferHandle memory, in gx_buffer view)
+        : this(memory, (long)view.length)
     {
-        _address = whole.LiveAddress + Require.Bytes<T>(start);
-        _mapping = whole._mapping;
-        _isSlice = true;
+        _address = view.address;
+        _isView = true;
     }
 
     /// <summary>The number of elements.</summary>
@@ -41,6 +40,8 @@ public sealed unsafe class DeviceBuffer<T> : GpuResource
 
     internal ContextHandle Context => _memory.Context;
 
+    internal gx_buffer Native => Buffers.Of<T>(Length) with { context = GxHandle.ValueOf(Context), address = _address };
+
     private ulong LiveAddress
     {
         get
@@ -53,18 +54,23 @@ public sealed unsafe class DeviceBuffer<T> : GpuResource
     /// <summary>A view of a part. It needs no disposing, and ends when the whole is disposed.</summary>
     public DeviceBuffer<T> Slice(long start, long length)
     {
-        if (start < 0 || length < 0 || length > Length - start)
-        {
-            throw new ArgumentOutOfRangeException(
-                start < 0 || start > Length ? nameof(start) : nameof(length),
-                $"{length} elements from index {start} do not lie in a buffer of {Length}.");
-        }
-
-        return new DeviceBuffer<T>(this, start, length);
+        gx_buffer view = Native;
+        CheckSizes(
+            gx_buffer_slice(&view, Require.Unsigned(start), Require.Unsigned(length), &view),
+            start > Length ? nameof(start) : nameof(length));
+        return new DeviceBuffer<T>(_memory, view);
     }
 
     /// <inheritdoc cref="Slice(long, long)"/>
-    public DeviceBuffer<T> Slice(long start) => Slice(start, Length - start);
+    public DeviceBuffer<T> Slice(long start) => Slice(start, Math.Max(0, Length - start));
+
+    /// <summary>A view of the same bytes as another type, of which they must be a whole number.</summary>
+    public DeviceBuffer<TOther> As<TOther>()
+        where TOther : unmanaged => new(_memory, Buffers.View<TOther>(Native));
+
+    /// <summary>A view of the elements as rows and slices, with no gaps between them.</summary>
+    public PitchedBuffer<T> Reshape(int width, int height, int depth = 1) =>
+        new(_memory, Buffers.Reshape(Native, width, height, depth), ownsMemory: false);
 
     /// <summary>Uploads values.</summary>
     public void CopyFrom(ReadOnlySpan<T> source)
@@ -76,43 +82,16 @@ public sealed unsafe class DeviceBuffer<T> : GpuResource
     }
 
     /// <summary>Uploads <paramref name="length"/> elements from a host address.</summary>
-    public void CopyFrom(nint source, long length)
-    {
-        Require.SameLength(length, Length);
-        if (Length > 0)
-        {
-            Finish(gx_copy_htod(Context, _address, (void*)source, (ulong)ByteLength));
-        }
-    }
+    public void CopyFrom(nint source, long length) =>
+        Buffers.Copy(Native, Buffers.OnHost<T>((void*)source, length), null, this);
 
     /// <summary>Uploads host memory. With a stream, this only queues or records the copy.</summary>
-    public void CopyFrom(HostBuffer<T> source, GpuStream? stream = null)
-    {
-        Require.SameLength(Require.NotNull(source).Length, Length);
-        Finish(stream is null
-            ? gx_copy_htod(Context, _address, (void*)source.HostAddress, (ulong)ByteLength)
-            : gx_copy_htod_async(stream.Handle, LiveAddress, (void*)source.HostAddress, (ulong)ByteLength));
-        GC.KeepAlive(source);
-    }
+    public void CopyFrom(HostBuffer<T> source, GpuStream? stream = null) =>
+        Buffers.Copy(Native, Require.NotNull(source).OnHost, stream, this, source);
 
     /// <summary>Copies another buffer. With no stream, that may be on another device.</summary>
-    public void CopyFrom(DeviceBuffer<T> source, GpuStream? stream = null)
-    {
-        Require.SameLength(Require.NotNull(source).Length, Length);
-        ulong bytes = (ulong)ByteLength;
-        if (stream is not null)
-        {
-            Finish(gx_copy_dtod_async(stream.Handle, LiveAddress, source.LiveAddress, bytes));
-        }
-        else
-        {
-            Finish(source.Context == Context
-                ? gx_copy_dtod(Context, _address, source._address, bytes)
-                : gx_copy_peer(Context, _address, source.Context, source._address, bytes));
-        }
-
-        GC.KeepAlive(source);
-    }
+    public void CopyFrom(DeviceBuffer<T> source, GpuStream? stream = null) =>
+        Buffers.Copy(Native, Require.NotNull(source).Native, stream, this, source);
 
     /// <summary>Downloads the elements.</summary>
     public void CopyTo(Span<T> destination)
@@ -124,24 +103,12 @@ public sealed unsafe class DeviceBuffer<T> : GpuResource
     }
 
     /// <summary>Downloads to a host address, which has room for <paramref name="length"/> elements.</summary>
-    public void CopyTo(nint destination, long length)
-    {
-        Require.SameLength(Length, length);
-        if (Length > 0)
-        {
-            Finish(gx_copy_dtoh(Context, (void*)destination, _address, (ulong)ByteLength));
-        }
-    }
+    public void CopyTo(nint destination, long length) =>
+        Buffers.Copy(Buffers.OnHost<T>((void*)destination, length), Native, null, this);
 
     /// <summary>Downloads to host memory. With a stream, this only queues or records the copy.</summary>
-    public void CopyTo(HostBuffer<T> destination, GpuStream? stream = null)
-    {
-        Require.SameLength(Length, Require.NotNull(destination).Length);
-        Finish(stream is null
-            ? gx_copy_dtoh(Context, (void*)destination.HostAddress, _address, (ulong)ByteLength)
-            : gx_copy_dtoh_async(stream.Handle, (void*)destination.HostAddress, LiveAddress, (ulong)ByteLength));
-        GC.KeepAlive(destination);
-    }
+    public void CopyTo(HostBuffer<T> destination, GpuStream? stream = null) =>
+        Buffers.Copy(Require.NotNull(destination).OnHost, Native, stream, this, destination);
 
     /// <summary>Downloads the elements into a new array.</summary>
     public T[] ToArray()
@@ -152,26 +119,17 @@ public sealed unsafe class DeviceBuffer<T> : GpuResource
     }
 
     /// <summary>Queues an upload. Leave the memory untouched until the task ends.</summary>
-    public Task CopyFromAsync(ReadOnlyMemory<T> source, GpuStream stream)
-    {
-        Require.SameLength(source.Length, Length);
-        return Completion.OfCopy(Require.NotNull(stream), source, host =>
-            Finish(gx_copy_htod_async(stream.Handle, LiveAddress, (void*)host, (ulong)ByteLength)));
-    }
+    public Task CopyFromAsync(ReadOnlyMemory<T> source, GpuStream stream) =>
+        Completion.OfCopy(Require.NotNull(stream), source, host =>
+            Buffers.Copy(Native, Buffers.OnHost<T>((void*)host, source.Length), stream, this));
 
     /// <summary>Queues a download. Leave the memory untouched until the task ends.</summary>
-    public Task CopyToAsync(Memory<T> destination, GpuStream stream)
-    {
-        Require.SameLength(Length, destination.Length);
-        return Completion.OfCopy<T>(Require.NotNull(stream), destination, host =>
-            Finish(gx_copy_dtoh_async(stream.Handle, (void*)host, LiveAddress, (ulong)ByteLength)));
-    }
+    public Task CopyToAsync(Memory<T> destination, GpuStream stream) =>
+        Completion.OfCopy<T>(Require.NotNull(stream), destination, host =>
+            Buffers.Copy(Buffers.OnHost<T>((void*)host, destination.Length), Native, stream, this));
 
     /// <summary>Sets every element.</summary>
-    public void Fill(T value, GpuStream? stream = null) =>
-        Finish(stream is null
-            ? gx_fill(Context, _address, &value, (ulong)sizeof(T), (ulong)Length)
-            : gx_fill_async(stream.Handle, LiveAddress, &value, (ulong)sizeof(T), (ulong)Length));
+    public void Fill(T value, GpuStream? stream = null) => Buffers.Fill(Native, &value, stream, this);
 
     /// <summary>Uploads numbers of another type: each becomes value × scale + offset.</summary>
     /// <remarks>
@@ -179,12 +137,8 @@ public sealed unsafe class DeviceBuffer<T> : GpuResource
     /// bus. Integers round to nearest and saturate, and NaN becomes 0.
     /// </remarks>
     public void ConvertFrom<THost>(nint source, long length, double scale = 1, double offset = 0)
-        where THost : unmanaged
-    {
-        Require.SameLength(length, Length);
-        gx_conversion conversion = Conversion<THost>(scale, offset);
-        Finish(gx_convert_htod(Context, _address, (void*)source, (ulong)Length, &conversion));
-    }
+        where THost : unmanaged =>
+        Buffers.Convert(Native, Buffers.OnHost<THost>((void*)source, length), scale, offset, null, this);
 
     /// <inheritdoc cref="ConvertFrom{THost}(nint, long, double, double)"/>
     public void ConvertFrom<THost>(ReadOnlySpan<THost> source, double scale = 1, double offset = 0)
@@ -199,12 +153,8 @@ public sealed unsafe class DeviceBuffer<T> : GpuResource
     /// <summary>Downloads numbers as another type: each becomes value × scale + offset.</summary>
     /// <inheritdoc cref="ConvertFrom{THost}(nint, long, double, double)" path="/remarks"/>
     public void ConvertTo<THost>(nint destination, long length, double scale = 1, double offset = 0)
-        where THost : unmanaged
-    {
-        Require.SameLength(Length, length);
-        gx_conversion conversion = Conversion<THost>(scale, offset);
-        Finish(gx_convert_dtoh(Context, (void*)destination, _address, (ulong)Length, &conversion));
-    }
+        where THost : unmanaged =>
+        Buffers.Convert(Buffers.OnHost<THost>((void*)destination, length), Native, scale, offset, null, this);
 
     /// <inheritdoc cref="ConvertTo{THost}(nint, long, double, double)"/>
     public void ConvertTo<THost>(Span<THost> destination, double scale = 1, double offset = 0)
@@ -229,29 +179,10 @@ public sealed unsafe class DeviceBuffer<T> : GpuResource
 
     private protected override void Release()
     {
-        if (!_isSlice)
+        if (!_isView)
         {
             _memory.Dispose();
             _mapping?.Dispose();
         }
-    }
-
-    private gx_conversion Conversion<THost>(double scale, double offset)
-        where THost : unmanaged => new()
-        {
-            struct_size = (uint)sizeof(gx_conversion),
-            host_type = PlainType<THost>.RequiredId,
-            device_type = _elementType,
-
-            // The ABI would read 0 as 1.
-            scale = scale != 0 ? scale : throw new ArgumentOutOfRangeException(nameof(scale), "It must not be 0."),
-            offset = offset,
-        };
-
-    // The call that gave the status had only an address, which does not keep the memory from a finalizer.
-    private void Finish(int status)
-    {
-        GC.KeepAlive(this);
-        Check(status);
     }
 }

@@ -17,8 +17,8 @@ public enum HostMemoryKind
 
 /// <summary>Host memory that the device reaches directly. A kernel takes it for a <c>T*</c>.</summary>
 /// <remarks>
-/// Disposing it waits for queued work, and its spans must not be used afterwards. As the collector cannot
-/// see those spans, one that is never disposed lasts as long as its <see cref="GpuContext"/> object.
+/// Disposing it waits for the work that uses it, and its spans must not be used afterwards. As the collector
+/// cannot see those spans, one that is never disposed lasts as long as its <see cref="GpuContext"/> object.
 /// </remarks>
 public sealed unsafe class HostBuffer<T> : GpuResource
     where T : unmanaged
@@ -72,6 +72,8 @@ public sealed unsafe class HostBuffer<T> : GpuResource
             return new DevicePointer(_device);
         }
     }
+
+    internal gx_buffer OnHost => Buffers.OnHost<T>((void*)HostAddress, Length);
 
     internal override void Describe(out gx_value value) =>
         Arguments.DescribeDevice(Address.Value, _elementType, Length, out value);

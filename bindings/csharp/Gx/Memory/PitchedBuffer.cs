@@ -1,22 +1,29 @@
 namespace Gx;
 
-/// <summary>Rows of device memory, each aligned. A kernel takes it for a <c>T*</c>, beside its pitch.</summary>
-/// <remarks>Row y of slice z starts (z × Height + y) × Pitch bytes after the first.</remarks>
+/// <summary>Rows of device memory. A kernel takes it for a <c>T*</c>, beside its pitch.</summary>
+/// <remarks>
+/// Row y of slice z starts (z × Height + y) × Pitch bytes after the first. In a view of a part, the height there
+/// is that of the whole.
+/// </remarks>
 public sealed unsafe class PitchedBuffer<T> : ShapedBuffer<T>
     where T : unmanaged
 {
     private readonly BufferHandle _memory;
-    private readonly uint _elementType = PlainType<T>.RequiredId;
+    private readonly gx_buffer _rows;
+    private readonly bool _ownsMemory;
+    private readonly long _lengthWithGaps;
 
-    internal PitchedBuffer(BufferHandle memory, int width, int height, int depth, long pitch)
-        : base(width, height, depth)
+    internal PitchedBuffer(BufferHandle memory, gx_buffer rows, bool ownsMemory)
+        : base(checked((int)rows.shape[0]), (int)rows.shape[1], (int)rows.shape[2])
     {
         _memory = memory;
-        Pitch = pitch;
+        _rows = rows;
+        _ownsMemory = ownsMemory;
+        _lengthWithGaps = (ownsMemory ? Pitch * Height * Depth : (long)Buffers.Bytes(rows)) / sizeof(T);
     }
 
     /// <summary>The bytes from one row's start to the next.</summary>
-    public long Pitch { get; }
+    public long Pitch => (long)_rows.row_pitch;
 
     /// <summary>Where the first row is. It is valid while the buffer is alive.</summary>
     public DevicePointer Address
@@ -24,51 +31,39 @@ public sealed unsafe class PitchedBuffer<T> : ShapedBuffer<T>
         get
         {
             _memory.ThrowIfClosed();
-            return new DevicePointer(_memory.Address);
+            return new DevicePointer(_rows.address);
         }
     }
 
-    private protected override ContextHandle Context => _memory.Context;
+    internal override gx_buffer Native => _rows with { address = Address.Value };
 
-    private long Rows => (long)Height * Depth;
+    /// <summary>A view of a part. It needs no disposing, and ends when the whole is disposed.</summary>
+    public PitchedBuffer<T> Slice(BufferRegion region) => new(_memory, At(region), ownsMemory: false);
+
+    /// <summary>A view of the same bytes as another type, of which each row must be a whole number.</summary>
+    public PitchedBuffer<TOther> As<TOther>()
+        where TOther : unmanaged => new(_memory, Buffers.View<TOther>(Native), ownsMemory: false);
 
     /// <summary>Sets every element.</summary>
-    public void Fill(T value, GpuStream? stream = null)
-    {
-        if (Whole.Count == 0)
-        {
-            return;
-        }
-
-        // Unless the pitch is a whole number of elements, the pattern has to be an entire row.
-        long bytes = Pitch % sizeof(T) == 0 ? sizeof(T) : Pitch;
-        var elements = new T[(bytes + sizeof(T) - 1) / sizeof(T)];
-        elements.AsSpan().Fill(value);
-        ulong count = (ulong)(Rows * Pitch / bytes);
-        fixed (T* pattern = elements)
-        {
-            Check(stream is null
-                ? gx_fill(Context, Address.Value, pattern, (ulong)bytes, count)
-                : gx_fill_async(stream.Handle, Address.Value, pattern, (ulong)bytes, count));
-        }
-
-        GC.KeepAlive(this);
-    }
+    public void Fill(T value, GpuStream? stream = null) => Buffers.Fill(Native, &value, stream, this);
 
     /// <summary>Makes a 2D texture over this memory, which must be one slice.</summary>
     public Texture CreateTexture(Sampler? sampler = null)
     {
         gx_texel_shape shape = Texels.ShapeOf<T>(Width, Height, Depth == 1 ? 0 : Depth);
-        var texture = Texture.Over(Context, Address.Value, (ulong)Pitch, shape, sampler);
+        var texture = Texture.Over(_memory.Context, Address.Value, (ulong)Pitch, shape, sampler);
         GC.KeepAlive(this);
         return texture;
     }
 
     internal override void Describe(out gx_value value) =>
-        Arguments.DescribeDevice(Address.Value, _elementType, Rows * Pitch / sizeof(T), out value);
+        Arguments.DescribeDevice(Address.Value, _rows.type, _lengthWithGaps, out value);
 
-    private protected override gx_place Locate() =>
-        new() { address = Address.Value, row_pitch = (ulong)Pitch, rows_per_slice = (ulong)Height };
-
-    private protected override void Release() => _memory.Dispose();
+    private protected override void Release()
+    {
+        if (_ownsMemory)
+        {
+            _memory.Dispose();
+        }
+    }
 }

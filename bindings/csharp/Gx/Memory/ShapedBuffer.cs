@@ -24,7 +24,7 @@ public abstract unsafe class ShapedBuffer<T> : GpuResource
     /// <summary>The region that covers every element.</summary>
     public BufferRegion Whole { get; }
 
-    private protected abstract ContextHandle Context { get; }
+    internal abstract gx_buffer Native { get; }
 
     /// <summary>Uploads every element, from rows with no gaps between them.</summary>
     public void CopyFrom(ReadOnlySpan<T> source) => CopyFrom(source, Whole);
@@ -37,20 +37,20 @@ public abstract unsafe class ShapedBuffer<T> : GpuResource
     {
         fixed (T* first = source)
         {
-            Copy(At(region), InSpan(first, source.Length, region, rowStride), region);
+            Copy(At(region), InSpan(first, source.Length, region, rowStride));
         }
     }
 
     /// <summary>Uploads into a region, from rows <paramref name="rowPitch"/> bytes apart at a host address.</summary>
     public void CopyFrom(nint source, long rowPitch, BufferRegion region) =>
-        Copy(At(region), OnHost((void*)source, Require.Unsigned(rowPitch)), region);
+        Copy(At(region), InRows(source, rowPitch, region));
 
     /// <summary>Uploads every element.</summary>
     public void CopyFrom(T[,] source)
     {
         fixed (T* first = source)
         {
-            Copy(At(Whole), InArray(first, Require.NotNull(source)), Whole);
+            Copy(Native, InArray(first, Require.NotNull(source)));
         }
     }
 
@@ -59,33 +59,26 @@ public abstract unsafe class ShapedBuffer<T> : GpuResource
     {
         fixed (T* first = source)
         {
-            Copy(At(Whole), InArray(first, Require.NotNull(source)), Whole);
+            Copy(Native, InArray(first, Require.NotNull(source)));
         }
     }
 
     /// <summary>Copies every element from device memory that has no gaps.</summary>
-    public void CopyFrom(DeviceBuffer<T> source, GpuStream? stream = null)
-    {
-        Copy(At(Whole), InBuffer(Require.NotNull(source)), Whole, stream);
-        GC.KeepAlive(source);
-    }
+    public void CopyFrom(DeviceBuffer<T> source, GpuStream? stream = null) =>
+        Copy(Native, Require.NotNull(source).Native, stream, source);
 
     /// <summary>Copies another buffer of the same shape.</summary>
     public void CopyFrom(ShapedBuffer<T> source, GpuStream? stream = null) =>
         CopyFrom(source, Require.NotNull(source).Whole, Whole, stream);
 
     /// <summary>Copies a region of another buffer into a region of the same size.</summary>
-    public void CopyFrom(ShapedBuffer<T> source, BufferRegion from, BufferRegion to, GpuStream? stream = null)
-    {
-        RequireSameSize(from, to);
-        Copy(At(to), Require.NotNull(source).At(from), to, stream);
-        GC.KeepAlive(source);
-    }
+    public void CopyFrom(ShapedBuffer<T> source, BufferRegion from, BufferRegion to, GpuStream? stream = null) =>
+        Copy(At(to), Require.NotNull(source).At(from), stream, source);
 
     /// <summary>Queues an upload of every element. Leave the memory untouched until the task ends.</summary>
     public Task CopyFromAsync(ReadOnlyMemory<T> source, GpuStream stream) =>
         Completion.OfCopy(Require.NotNull(stream), source, host =>
-            Copy(At(Whole), InSpan((void*)host, source.Length, Whole, 0), Whole, stream));
+            Copy(Native, Buffers.OnHost<T>((void*)host, source.Length), stream));
 
     /// <summary>Downloads every element, into rows with no gaps between them.</summary>
     public void CopyTo(Span<T> destination) => CopyTo(destination, Whole);
@@ -98,20 +91,20 @@ public abstract unsafe class ShapedBuffer<T> : GpuResource
     {
         fixed (T* first = destination)
         {
-            Copy(InSpan(first, destination.Length, region, rowStride), At(region), region);
+            Copy(InSpan(first, destination.Length, region, rowStride), At(region));
         }
     }
 
     /// <summary>Downloads a region, into rows <paramref name="rowPitch"/> bytes apart at a host address.</summary>
     public void CopyTo(nint destination, long rowPitch, BufferRegion region) =>
-        Copy(OnHost((void*)destination, Require.Unsigned(rowPitch)), At(region), region);
+        Copy(InRows(destination, rowPitch, region), At(region));
 
     /// <summary>Downloads every element.</summary>
     public void CopyTo(T[,] destination)
     {
         fixed (T* first = destination)
         {
-            Copy(InArray(first, Require.NotNull(destination)), At(Whole), Whole);
+            Copy(InArray(first, Require.NotNull(destination)), Native);
         }
     }
 
@@ -120,21 +113,18 @@ public abstract unsafe class ShapedBuffer<T> : GpuResource
     {
         fixed (T* first = destination)
         {
-            Copy(InArray(first, Require.NotNull(destination)), At(Whole), Whole);
+            Copy(InArray(first, Require.NotNull(destination)), Native);
         }
     }
 
     /// <summary>Copies every element into device memory that has no gaps.</summary>
-    public void CopyTo(DeviceBuffer<T> destination, GpuStream? stream = null)
-    {
-        Copy(InBuffer(Require.NotNull(destination)), At(Whole), Whole, stream);
-        GC.KeepAlive(destination);
-    }
+    public void CopyTo(DeviceBuffer<T> destination, GpuStream? stream = null) =>
+        Copy(Require.NotNull(destination).Native, Native, stream, destination);
 
     /// <summary>Queues a download of every element. Leave the memory untouched until the task ends.</summary>
     public Task CopyToAsync(Memory<T> destination, GpuStream stream) =>
         Completion.OfCopy<T>(Require.NotNull(stream), destination, host =>
-            Copy(InSpan((void*)host, destination.Length, Whole, 0), At(Whole), Whole, stream));
+            Copy(Buffers.OnHost<T>((void*)host, destination.Length), Native, stream));
 
     /// <summary>Downloads every element into a new array, row after row.</summary>
     public T[] ToArray()
@@ -160,75 +150,26 @@ public abstract unsafe class ShapedBuffer<T> : GpuResource
         return result;
     }
 
-    /// <summary>Says where the memory is. The size and the origin are filled in here.</summary>
-    private protected abstract gx_place Locate();
+    private protected gx_buffer At(BufferRegion region, [CallerArgumentExpression(nameof(region))] string? name = null) =>
+        Buffers.Region(Native, region, name);
 
-    private static void RequireSameSize(BufferRegion one, BufferRegion other)
-    {
-        if ((one.Width, one.Height, one.Depth) != (other.Width, other.Height, other.Depth))
+    private static gx_buffer InSpan(void* first, int length, BufferRegion size, int rowStride) =>
+        Buffers.Reshape(Buffers.OnHost<T>(first, length), size.Width, size.Height, size.Depth, rowStride);
+
+    private static gx_buffer InRows(nint first, long rowPitch, BufferRegion size) =>
+        Buffers.Of<T>(size.Width, size.Height, size.Depth) with
         {
-            throw new ArgumentException(
-                $"Cannot copy between {one.Size} and {other.Size} elements: the shapes must match.");
-        }
-    }
+            host = (void*)first,
+            row_pitch = Require.Unsigned(rowPitch),
+        };
 
-    private static gx_place OnHost(void* first, ulong rowPitch) => new() { host = first, row_pitch = rowPitch };
-
-    private static gx_place InSpan(void* first, int length, BufferRegion region, int rowStride)
-    {
-        // With gaps the span may run past the last row, and the library checks that the rows fit it.
-        if (rowStride == 0 || length == 0)
-        {
-            Require.SameLength(length, region.Count);
-        }
-
-        return OnHost(first, Require.Bytes<T>(rowStride)) with { bytes = Require.Bytes<T>(length) };
-    }
-
-    private static bool Fits(int start, int count, int limit) => start >= 0 && count >= 0 && count <= limit - start;
-
-    private gx_place InArray(void* first, Array array)
+    private static gx_buffer InArray(void* first, Array array)
     {
         int last = array.Rank - 1;
         int depth = array.Rank == 3 ? array.GetLength(0) : 1;
-        RequireSameSize(new BufferRegion(0, 0, 0, array.GetLength(last), array.GetLength(last - 1), depth), Whole);
-        return OnHost(first, 0);
+        return Buffers.Of<T>(array.GetLength(last), array.GetLength(last - 1), depth) with { host = first };
     }
 
-    private gx_place InBuffer(DeviceBuffer<T> buffer)
-    {
-        Require.SameLength(buffer.Length, Whole.Count);
-        return new gx_place { address = buffer.Address.Value };
-    }
-
-    private gx_place At(BufferRegion region, [CallerArgumentExpression(nameof(region))] string? name = null)
-    {
-        if (!Fits(region.X, region.Width, Width)
-            || !Fits(region.Y, region.Height, Height)
-            || !Fits(region.Z, region.Depth, Depth))
-        {
-            throw new ArgumentOutOfRangeException(name, $"{region} does not lie in a buffer of {Whole.Size}.");
-        }
-
-        gx_place place = Locate();
-        place.origin[0] = Require.Bytes<T>(region.X);
-        place.origin[1] = (ulong)region.Y;
-        place.origin[2] = (ulong)region.Z;
-        return place;
-    }
-
-    private void Copy(gx_place to, gx_place from, BufferRegion size, GpuStream? stream = null)
-    {
-        if (size.Count == 0)
-        {
-            return;
-        }
-
-        to.struct_size = from.struct_size = (uint)sizeof(gx_place);
-        ulong rowBytes = Require.Bytes<T>(size.Width);
-        Check(stream is null
-            ? gx_copy_region(Context, &to, &from, rowBytes, (ulong)size.Height, (ulong)size.Depth)
-            : gx_copy_region_async(stream.Handle, &to, &from, rowBytes, (ulong)size.Height, (ulong)size.Depth));
-        GC.KeepAlive(this);
-    }
+    private void Copy(gx_buffer to, gx_buffer from, GpuStream? stream = null, GpuResource? other = null) =>
+        Buffers.Copy(to, from, stream, this, other);
 }

@@ -3,7 +3,7 @@ namespace Gx.Native;
 /// <summary>Device memory, which is freed on release if it was allocated here.</summary>
 internal sealed unsafe class BufferHandle : ContextReference
 {
-    private bool _ownsMemory;
+    private long _ownedBytes;
 
     private BufferHandle(ContextHandle context)
         : base(context)
@@ -15,24 +15,42 @@ internal sealed unsafe class BufferHandle : ContextReference
     /// <summary>Whose memory this is, held only to keep it from the collector.</summary>
     public GxHandle? Lender { get; private set; }
 
-    public static BufferHandle Allocate(ContextHandle context, ulong bytes)
+    public static BufferHandle Allocate(ContextHandle context, uint type, ulong length, int elementSize)
     {
-        int status = gx_alloc(context, bytes, out ulong address);
-        Check(CollectedAfter(status) ? gx_alloc(context, bytes, out address) : status);
-        return new BufferHandle(context) { Address = address, _ownsMemory = true };
+        gx_buffer made = Buffers.Blank;
+        int status = gx_buffer_alloc(context, type, length, &made);
+        CheckSizes(CollectedAfter(status) ? gx_buffer_alloc(context, type, length, &made) : status);
+        return Own(context, made.address, (long)length * elementSize);
     }
 
-    public static BufferHandle AllocatePitched(ContextHandle context, ulong rowBytes, ulong rows, out ulong pitch)
+    public static BufferHandle AllocatePitched(ContextHandle context, gx_buffer* rows)
     {
-        int status = gx_alloc_pitched(context, rowBytes, rows, out ulong address, out pitch);
-        Check(CollectedAfter(status) ? gx_alloc_pitched(context, rowBytes, rows, out address, out pitch) : status);
-        return new BufferHandle(context) { Address = address, _ownsMemory = true };
+        int Allocate() =>
+            gx_buffer_alloc_pitched(context, rows->type, rows->shape[0], rows->shape[1], rows->shape[2], rows);
+
+        int status = Allocate();
+        Check(CollectedAfter(status) ? Allocate() : status);
+        return Own(context, rows->address, (long)(rows->row_pitch * rows->shape[1] * rows->shape[2]));
     }
 
     public static BufferHandle Borrow(ContextHandle context, ulong address, GxHandle? lender = null) =>
         new(context) { Address = address, Lender = lender };
 
-    protected override int Release() => _ownsMemory ? Loader.Exports.gx_free(RawContext, Address) : GX_OK;
+    protected override int Release() => Disown(wasAbandoned: false) ? Loader.Exports.gx_free(RawContext, Address) : GX_OK;
 
-    protected override int ReleaseLater() => _ownsMemory ? Loader.Exports.gx_free_later(RawContext, Address) : GX_OK;
+    protected override int ReleaseLater() =>
+        Disown(wasAbandoned: true) ? Loader.Exports.gx_free_later(RawContext, Address) : GX_OK;
+
+    private static BufferHandle Own(ContextHandle context, ulong address, long bytes)
+    {
+        MemoryPressure.Add(bytes);
+        return new BufferHandle(context) { Address = address, _ownedBytes = bytes };
+    }
+
+    /// <summary>Says whether there is memory to free.</summary>
+    private bool Disown(bool wasAbandoned)
+    {
+        MemoryPressure.Remove(_ownedBytes, wasAbandoned);
+        return _ownedBytes != 0;
+    }
 }

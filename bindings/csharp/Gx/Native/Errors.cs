@@ -14,6 +14,16 @@ internal static unsafe class Errors
         }
     }
 
+    /// <summary>As <see cref="Check"/>, with .NET's own exceptions for sizes and bounds.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static void CheckSizes(int status, string? parameter = null)
+    {
+        if (status != GX_OK)
+        {
+            throw LastOfSizes(status, parameter);
+        }
+    }
+
     /// <summary>Frees forgotten objects if memory ran out, and says whether to try again.</summary>
     public static bool CollectedAfter(int status)
     {
@@ -22,7 +32,7 @@ internal static unsafe class Errors
             return false;
         }
 
-        // The collector cannot see device memory, so it may not have run for a long time.
+        // The collector is told of device memory, but may not have acted on that yet.
         GC.Collect();
         GC.WaitForPendingFinalizers();
         return gx_count_handles(out _) == GX_OK;
@@ -41,6 +51,14 @@ internal static unsafe class Errors
         GX_ERROR_IO => new GxIOException(message, driverError),
         GX_ERROR_STATE => new GxStateException(message, driverError),
         _ => new GxException((GxStatus)status, message, driverError),
+    };
+
+    private static Exception LastOfSizes(int status, string? parameter) => gx_last_error_cause() switch
+    {
+        GX_CAUSE_SIZES_DIFFER => new ArgumentException(Utf8.Read(gx_last_error())),
+        GX_CAUSE_OUT_OF_RANGE => new ArgumentOutOfRangeException(parameter, Utf8.Read(gx_last_error())),
+        GX_CAUSE_OVERFLOW => new OverflowException(Utf8.Read(gx_last_error())),
+        _ => Last(status),
     };
 
     private static GxException Last(int status) =>

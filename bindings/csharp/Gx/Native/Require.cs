@@ -2,7 +2,7 @@ using System.Runtime.CompilerServices;
 
 namespace Gx.Native;
 
-/// <summary>Checks of what the native library cannot see: nulls, signs and managed lengths.</summary>
+/// <summary>Checks of what the native library cannot see: nulls, signs and the limits of managed arrays.</summary>
 internal static class Require
 {
     public static T NotNull<T>(T? value, [CallerArgumentExpression(nameof(value))] string? name = null)
@@ -17,23 +17,8 @@ internal static class Require
     public static uint Positive(int value, [CallerArgumentExpression(nameof(value))] string? name = null) =>
         value > 0 ? (uint)value : throw OutOfRange(name, value, "It must be at least 1.");
 
-    public static long Product(long left, long right) =>
-        right == 0 || left <= long.MaxValue / right
-            ? left * right
-            : throw new OverflowException($"The size {left} × {right} overflows 64 bits.");
-
-    public static unsafe ulong Bytes<T>(long length, [CallerArgumentExpression(nameof(length))] string? name = null)
-        where T : unmanaged => (ulong)Product((long)Unsigned(length, name), sizeof(T));
-
-    public static void SameLength(long source, long destination)
-    {
-        if (source != destination)
-        {
-            throw new ArgumentException(
-                $"Cannot copy {source} elements into {destination}: the lengths must match. " +
-                "Slice the longer side to copy a part.");
-        }
-    }
+    public static ulong Bytes<T>(long length, [CallerArgumentExpression(nameof(length))] string? name = null)
+        where T : unmanaged => Buffers.Bytes(Buffers.Of<T>((long)Unsigned(length, name)));
 
     public static int ArrayLength(long length) =>
         length <= int.MaxValue

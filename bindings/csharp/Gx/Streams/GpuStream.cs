@@ -26,7 +26,8 @@ public sealed unsafe class GpuStream : IDisposable
         }
     }
 
-    /// <summary>The <c>CUstream</c>, for other libraries.</summary>
+    /// <summary>The <c>CUstream</c>, for other libraries to keep.</summary>
+    /// <remarks>Each later plain call and free then costs an event, which <see cref="Lend"/> avoids.</remarks>
     public nint NativeHandle
     {
         get
@@ -53,6 +54,10 @@ public sealed unsafe class GpuStream : IDisposable
 
     /// <summary>Makes later work on this stream wait for the event's last recording.</summary>
     public void WaitFor(GpuEvent marker) => Check(gx_stream_wait(Handle, Require.NotNull(marker).Handle));
+
+    /// <summary>Lets another CUDA library add work, after gx's earlier work and before its later work.</summary>
+    /// <param name="overlap">Whether later plain calls may run beside that work, and so do not see its results.</param>
+    public StreamLoan Lend(bool overlap = false) => new(Handle, overlap);
 
     /// <summary>Records the launches, copies and fills that <paramref name="work"/> gives this stream.</summary>
     /// <remarks>They do not run until the graph is launched. If the action throws, nothing is kept.</remarks>

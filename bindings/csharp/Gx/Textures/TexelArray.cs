@@ -24,13 +24,17 @@ public sealed unsafe class TexelArray<T> : ShapedBuffer<T>
     /// <summary>The levels of a mipmap, or 1.</summary>
     public int Levels { get; }
 
-    private protected override ContextHandle Context => _context.Context;
+    internal override gx_buffer Native => Buffers.Of<T>(Width, Height, Depth) with
+    {
+        context = GxHandle.ValueOf(_context.Context),
+        array = GxHandle.ValueOf(_array),
+    };
 
     /// <summary>Gives one level of a mipmap, counted from 0, which keeps its memory alive.</summary>
     public TexelArray<T> GetLevel(int level)
     {
         Check(gx_array_get_level(_array, Require.Unsigned(level), out ArrayHandle array));
-        return Of(Context, array);
+        return Of(_context.Context, array);
     }
 
     /// <summary>Makes a texture that reads the array, and keeps its memory alive.</summary>
@@ -57,8 +61,6 @@ public sealed unsafe class TexelArray<T> : ShapedBuffer<T>
 
     internal override void Describe(out gx_value value) =>
         value = new gx_value { kind = GX_VALUE_UNSUPPORTED, data = Texels.NotAnArgument };
-
-    private protected override gx_place Locate() => new() { array = GxHandle.ValueOf(_array) };
 
     private protected override void Release()
     {
