@@ -16,6 +16,7 @@ struct Footprint {
     std::int64_t resident_bytes;
     std::int64_t device_bytes;
     std::uint64_t live_bytes;
+    std::uint64_t live_allocations;
     std::uint64_t handles;
 };
 
@@ -29,7 +30,9 @@ Footprint measure(const Context& gpu) {
     const Footprint footprint{static_cast<std::int64_t>(heap.uordblks + heap.hblkhd),
                               resident_pages * sysconf(_SC_PAGESIZE),
                               static_cast<std::int64_t>(memory.total_bytes - memory.free_bytes),
-                              memory.live_bytes, count_handles()};
+                              memory.live_bytes,
+                              memory.live_allocations,
+                              count_handles()};
     std::cout << "heap " << footprint.heap_bytes / 1024 << " KiB, resident "
               << footprint.resident_bytes / 1024 << " KiB, device " << footprint.device_bytes / 1024
               << " KiB\n";
@@ -60,7 +63,21 @@ TEST(Soak, MixedOperationsLeaveMemoryFlat) {
     EXPECT_LT(growth(rounds, &Footprint::resident_bytes), 8 * mebibyte);
     EXPECT_LT(growth(rounds, &Footprint::device_bytes), 4 * mebibyte);
     EXPECT_EQ(rounds.back().live_bytes, rounds.front().live_bytes);
+    EXPECT_EQ(rounds.back().live_allocations, rounds.front().live_allocations);
     EXPECT_EQ(rounds.back().handles, rounds.front().handles);
+}
+
+// A leak of small blocks hides in the bytes, and gx does not count those that it has set aside.
+TEST(Soak, TheDriversAllocationsComeBack) {
+    with_stand_in([](StandIn& driver) {
+        {
+            Workload workload("cuda:0", 2);
+            workload.run(2000);
+            EXPECT_GT(driver.pool_allocations, 10);
+        }
+        count_handles();
+        EXPECT_EQ(driver.live_objects, 0);
+    });
 }
 
 } // namespace

@@ -1,4 +1,4 @@
-#include "stand_in_driver.hpp"
+#include "stand_in_parts.hpp"
 
 #include "base/immortal.hpp"
 #include "cpu/api.hpp"
@@ -9,13 +9,14 @@
 #include <string_view>
 
 namespace gx::test {
-namespace {
-
-using driver::Api;
 
 StandIn& controls() {
     return immortal<StandIn>();
 }
+
+namespace {
+
+using driver::Api;
 
 thread_local bool is_in_call = false;
 
@@ -79,14 +80,11 @@ Api make_table() {
         }
         return result;
     };
-    api.MemAllocFromPoolAsync = [](CUdeviceptr* out, std::size_t bytes, CUmemoryPool pool,
-                                   CUstream stream) {
-        ++controls().pool_allocations;
-        controls().last_pool_request = bytes;
-        return cpu::api().MemAllocFromPoolAsync(out, bytes, pool, stream);
-    };
     api.ModuleLoadDataEx = load_module;
     add_opengl(api);
+    add_reusing_pools(api);
+    add_stream_delays(api);
+    add_captures(api);
     return api;
 }
 
@@ -155,6 +153,9 @@ std::map<std::string_view, Export> list_exports() {
     GX_REQUIRED_DRIVER_FUNCTIONS(GX_EXPORT)
     GX_OPTIONAL_DRIVER_FUNCTIONS(GX_EXPORT)
 #undef GX_EXPORT
+    // Only other libraries call these.
+    exports["cuStreamBeginCapture"] = {reinterpret_cast<void*>(begin_capture), 10010};
+    exports["cuStreamEndCapture"] = {reinterpret_cast<void*>(end_capture), 10000};
     return exports;
 }
 

@@ -17,6 +17,12 @@ struct StandIn {
     CUresult start_result = CUDA_SUCCESS;
     std::set<std::string> missing_functions;
 
+    /// Some of the work that is queued first waits for up to this long.
+    std::atomic<std::uint32_t> most_delay_microseconds = 0;
+
+    /// Makes queries lie, so that gx reuses memory too early.
+    std::atomic<bool> says_all_is_done = false;
+
     /// The call that brings this to zero returns `failure`. It stays negative while none is to.
     std::atomic<std::int64_t> calls_until_failure = -1;
     CUresult failure = CUDA_ERROR_UNKNOWN;
