@@ -1,5 +1,5 @@
 # Each example checks its own result, and so is also a test. cpp/saxpy.cpp becomes bin/cpp_saxpy.
-set(examples c/nested.c c/saxpy.c cpp/saxpy.cpp cpp/weather.cpp)
+set(examples c/buffers.c c/nested.c c/saxpy.c cpp/saxpy.cpp cpp/weather.cpp)
 if(NOT WIN32)
   list(APPEND examples cpp/cublas.cpp)
 endif()

@@ -61,10 +61,10 @@ int main() try {
 
     auto current = gpu.make_current();
     Cublas cublas(library);
-    cublas.use_stream(stream.native());
-    cublas.scale(2, 3, x.device_pointer());
-    stream.synchronize();
-
+    stream.lend([&](void* native) {
+        cublas.use_stream(native);
+        cublas.scale(2, 3, x.device_pointer());
+    });
     const std::vector<float> result = x.to_vector();
     std::cout << "cuBLAS scaled (1, 2) to (" << result[0] << ", " << result[1] << ")\n";
     return result == std::vector{3.0F, 6.0F} ? 0 : 1;

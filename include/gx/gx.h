@@ -9,6 +9,7 @@
  * Ordering   Plain calls act in order on the context's default stream, and a plain copy returns
  *            once the host memory may be reused or read. Work given to another stream comes after
  *            the plain calls made before it; plain calls do not wait for other streams.
+ * Waiting    A function waits for queued work only where its comment says so.
  * Strings    UTF-8. gx copies what it keeps. What gx returns is gx's, and lives as long as the
  *            handle that it came from, unless the function says otherwise.
  * Structs    Zero a struct, and set struct_size where it has one. Zero means default.

@@ -527,16 +527,21 @@ var
   gx_count_handles: function(out &out: UInt64): gx_status; cdecl;
   // Opens a named range on this thread, which NVTX profilers show.
   gx_range_push: function(name: PAnsiChar): gx_status; cdecl;
+  // Closes this thread's last range. GX_ERROR_STATE if it has none.
   gx_range_pop: function: gx_status; cdecl;
   // Counts the GPUs and then the CPU devices. Having no driver is not an error.
   gx_device_count: function(out &out: UInt32): gx_status; cdecl;
+  // Describes a device without opening it. `index` is below gx_device_count's result.
   gx_device_get_info: function(index: UInt32; &out: Pgx_device_info): gx_status; cdecl;
-  // `device` is "cuda:N", "cpu", "cpu:N" or "any". NULL means GX_DEVICE, else "cuda:0".
+  // `device` is "cuda:N", "cpu", "cpu:N" or "any". NULL means GX_DEVICE, else "cuda:0". A device
+  // or driver that is missing is GX_ERROR_UNAVAILABLE. Opening a GPU takes a moment the first
+  // time.
   gx_context_create: function(device: PAnsiChar; out &out: gx_context): gx_status; cdecl;
   // Once its last child is released too, the context waits for its work and frees its memory.
   gx_context_release: function(context: gx_context): gx_status; cdecl;
-  // Waits for all of the context's streams.
+  // Waits for all of the context's streams, released ones too, and reports a kernel's fault.
   gx_synchronize: function(context: gx_context): gx_status; cdecl;
+  // Describes the context's device.
   gx_context_get_info: function(context: gx_context; &out: Pgx_device_info): gx_status; cdecl;
   // Reads any CUdevice_attribute.
   gx_context_get_attribute: function(context: gx_context; attribute: Int32;
@@ -548,7 +553,8 @@ var
   // and the printf buffer when a kernel first uses them, and a change is then GX_ERROR_STATE.
   gx_context_set_limit: function(context: gx_context; limit: UInt32; bytes: UInt64): gx_status;
     cdecl;
-  // Finishes queued releases first.
+  // Measures the device's memory and this context's share. It first finishes the releases that
+  // finalizers have queued.
   gx_context_get_memory: function(context: gx_context; &out: Pgx_memory_info): gx_status; cdecl;
   // Turns checks of addresses, limits and element types on or off. GX_CHECKS=0 starts them off.
   gx_context_set_checks: function(context: gx_context; enabled: UInt32): gx_status; cdecl;
@@ -558,51 +564,69 @@ var
   gx_context_get_native: function(context: gx_context; &out: PPointer): gx_status; cdecl;
   // Makes the context current on this thread, for another CUDA library, until gx_context_pop.
   gx_context_push: function(context: gx_context): gx_status; cdecl;
+  // Undoes this thread's last gx_context_push. GX_ERROR_STATE if another context is current.
   gx_context_pop: function(context: gx_context): gx_status; cdecl;
+  // Says whether gx_enable_peer_access would work.
   gx_can_access_peer: function(context: gx_context; peer: gx_context; out &out: UInt32): gx_status;
     cdecl;
-  // Lets kernels on `context` use the memory of `peer`'s device.
+  // Lets kernels on `context` use the memory of `peer`'s device, while both stay open.
+  // GX_ERROR_UNSUPPORTED if the two cannot.
   gx_enable_peer_access: function(context: gx_context; peer: gx_context): gx_status; cdecl;
   // Describes a plain struct, for the life of the process. The same description gives the same
   // type. With no fields, only its size is checked.
   gx_type_define: function(name: PAnsiChar; size: UInt64; fields: Pgx_field; count: UInt32;
     out &out: gx_type): gx_status; cdecl;
-  // Zero bytes gives address 0. The memory is not cleared.
+  // Gives memory that any context, stream or library may use at once, until gx_free or the
+  // context's end. It is not cleared, and zero bytes gives address 0. It waits only for work on
+  // freed memory: before it reports GX_ERROR_OUT_OF_MEMORY, or while an eighth of the device is
+  // held so.
   gx_alloc: function(context: gx_context; bytes: UInt64; out &out: gx_device_ptr): gx_status; cdecl;
   // Allocates rows, each aligned as kernels and textures want. For 3D, count every slice's rows.
   gx_alloc_pitched: function(context: gx_context; row_bytes: UInt64; rows: UInt64;
     out &out: gx_device_ptr; out pitch: UInt64): gx_status; cdecl;
-  // Does not wait: the memory is reused only after the work queued so far, on any stream.
+  // Does not wait: the memory is reused only after the queued work that may use it, and after
+  // the graphs and textures that hold it. Address 0 does nothing. Any other that gx_alloc did
+  // not give is GX_ERROR_ARGUMENT.
   gx_free: function(context: gx_context; address: gx_device_ptr): gx_status; cdecl;
   // Checks that the range lies in one live allocation that the device reaches, whoever made it.
   gx_check_range: function(context: gx_context; address: gx_device_ptr; bytes: UInt64): gx_status;
     cdecl;
+  // Returns once `from` may be reused. A range that is not within one allocation is
+  // GX_ERROR_ARGUMENT, here and in every copy below.
   gx_copy_htod: function(context: gx_context; &to: gx_device_ptr; from: Pointer;
     bytes: UInt64): gx_status; cdecl;
+  // Waits for the earlier plain calls, and returns once `to` has the data.
   gx_copy_dtoh: function(context: gx_context; &to: Pointer; from: gx_device_ptr;
     bytes: UInt64): gx_status; cdecl;
-  // The ranges must not overlap.
+  // Does not wait. The ranges must not overlap.
   gx_copy_dtod: function(context: gx_context; &to: gx_device_ptr; from: gx_device_ptr;
     bytes: UInt64): gx_status; cdecl;
-  // Acts in order on both contexts' default streams. It needs no peer access.
+  // Acts in order on both contexts' default streams. It needs no peer access, and waits only
+  // between a GPU and a CPU device.
   gx_copy_peer: function(to_context: gx_context; &to: gx_device_ptr; from_context: gx_context;
     from: gx_device_ptr; bytes: UInt64): gx_status; cdecl;
-  // Writes `count` copies of a pattern of any size.
+  // Writes `count` copies of a pattern of any size. Does not wait.
   gx_fill: function(context: gx_context; &to: gx_device_ptr; pattern: Pointer;
     pattern_bytes: UInt64; count: UInt64): gx_status; cdecl;
+  // Copies a rectangle or a box. Waits only if a side is host memory, until that may be reused
+  // or read.
   gx_copy_region: function(context: gx_context; &to: Pgx_place; from: Pgx_place; row_bytes: UInt64;
     rows: UInt64; slices: UInt64): gx_status; cdecl;
-  // Copies `count` numbers and converts them. Only the narrower type crosses the bus.
+  // As gx_copy_htod, for `count` numbers that it converts. Only the narrower type crosses the
+  // bus. The first on a device loads a kernel, as gx_module_load does.
   gx_convert_htod: function(context: gx_context; &to: gx_device_ptr; from: Pointer; count: UInt64;
     conversion: Pgx_conversion): gx_status; cdecl;
+  // The same, as gx_copy_dtoh.
   gx_convert_dtoh: function(context: gx_context; &to: Pointer; from: gx_device_ptr; count: UInt64;
     conversion: Pgx_conversion): gx_status; cdecl;
   // Host memory, pinned or not, must stay valid and untouched until the stream has done the
   // copy.
   gx_copy_htod_async: function(stream: gx_stream; &to: gx_device_ptr; from: Pointer;
     bytes: UInt64): gx_status; cdecl;
+  // Likewise. `to` has the data once the stream has got there.
   gx_copy_dtoh_async: function(stream: gx_stream; &to: Pointer; from: gx_device_ptr;
     bytes: UInt64): gx_status; cdecl;
+  // Only queues or records the copy. The ranges must not overlap.
   gx_copy_dtod_async: function(stream: gx_stream; &to: gx_device_ptr; from: gx_device_ptr;
     bytes: UInt64): gx_status; cdecl;
   // The pattern is read before this returns.
@@ -611,7 +635,8 @@ var
   // With host memory that is not pinned, this may wait for the stream.
   gx_copy_region_async: function(stream: gx_stream; &to: Pgx_place; from: Pgx_place;
     row_bytes: UInt64; rows: UInt64; slices: UInt64): gx_status; cdecl;
-  // `kind` is a GX_HOST_ value.
+  // Gives host memory that kernels reach, until the handle is released. `kind` is a GX_HOST_
+  // value.
   gx_host_alloc: function(context: gx_context; bytes: UInt64; kind: UInt32;
     out &out: gx_host_memory): gx_status; cdecl;
   // Pins and maps memory that you own, and that must outlive the handle.
@@ -620,7 +645,8 @@ var
   // Gives the memory's address for the host, and for kernels.
   gx_host_get_addresses: function(memory: gx_host_memory; host: PPointer;
     out device: gx_device_ptr): gx_status; cdecl;
-  // Waits for queued work, which may be using the memory.
+  // Waits for the queued work that may use the memory. For registered memory, the driver makes
+  // that all of the device's running work.
   gx_host_release: function(memory: gx_host_memory): gx_status; cdecl;
   // As in CUDA, 0 is the usual priority, lower numbers go first, and the range is clamped.
   gx_stream_create: function(context: gx_context; priority: Int32; out &out: gx_stream): gx_status;
@@ -678,19 +704,24 @@ var
   gx_cancel_notifications: function(callback: gx_done_callback): gx_status; cdecl;
   // Counts the calls of `callback` that are still owed, with one that is running.
   gx_count_notifications: function(callback: gx_done_callback; out &out: UInt64): gx_status; cdecl;
-  // Compiles for the context's device, or takes the result from the disk cache.
+  // Compiles for the context's device, or takes the result from the disk cache. GX_ERROR_COMPILE
+  // carries the compiler's messages. As every load does, it may wait in the driver for running
+  // kernels.
   gx_module_compile: function(context: gx_context; source: PAnsiChar; options: Pgx_compile_options;
     out &out: gx_module): gx_status; cdecl;
+  // The same for a file, whose folder is searched for headers. GX_ERROR_IO if it cannot be read.
   gx_module_compile_file: function(context: gx_context; path: PAnsiChar;
     options: Pgx_compile_options; out &out: gx_module): gx_status; cdecl;
   // Loads PTX, a cubin, a fatbin or a .gxm file, with no need of NVRTC.
   gx_module_load: function(context: gx_context; image: Pointer; bytes: UInt64;
     out &out: gx_module): gx_status; cdecl;
+  // The same for a file. GX_ERROR_IO if it cannot be read.
   gx_module_load_file: function(context: gx_context; path: PAnsiChar;
     out &out: gx_module): gx_status; cdecl;
   // Links the inputs into one module. `options` are for those that are source.
   gx_module_link: function(context: gx_context; inputs: Pgx_link_input; count: UInt32;
     options: Pgx_compile_options; out &out: gx_module): gx_status; cdecl;
+  // Gives the log and the kernels' signatures, which live as long as the handle.
   gx_module_get_info: function(module: gx_module; &out: Pgx_module_info): gx_status; cdecl;
   // Takes a plain C++ name, "name(int*)" for an overload, "name<float>" or a mangled symbol.
   gx_module_get_kernel: function(module: gx_module; name: PAnsiChar;
@@ -701,19 +732,25 @@ var
   // `bytes` must be the variable's size. For a part of it, copy to its address.
   gx_module_write_symbol: function(module: gx_module; name: PAnsiChar; from: Pointer;
     bytes: UInt64): gx_status; cdecl;
+  // The same, the other way. It waits for the earlier plain calls.
   gx_module_read_symbol: function(module: gx_module; name: PAnsiChar; &to: Pointer;
     bytes: UInt64): gx_status; cdecl;
+  // Its kernels keep it loaded. The last release does not wait: if the device is busy, a thread
+  // of gx's own unloads the module after the queued work.
   gx_module_release: function(module: gx_module): gx_status; cdecl;
   // Compiles a file with no device: to PTX, and to a cubin for each architecture (90 for sm_90).
   gx_program_build: function(path: PAnsiChar; options: Pgx_compile_options; architectures: PUInt32;
     count: UInt32; out &out: gx_program): gx_status; cdecl;
   // Reads a file that gx_module_load_file would take, with no device.
   gx_program_open: function(path: PAnsiChar; out &out: gx_program): gx_status; cdecl;
+  // As gx_module_get_info.
   gx_program_get_info: function(&program: gx_program; &out: Pgx_module_info): gx_status; cdecl;
   // Gives the bytes of the program's .gxm file.
   gx_program_get_image: function(&program: gx_program; image: PPointer;
     out bytes: UInt64): gx_status; cdecl;
+  // Its image and signatures end with it.
   gx_program_release: function(&program: gx_program): gx_status; cdecl;
+  // Gives the kernel's limits and its signature.
   gx_kernel_get_info: function(kernel: gx_kernel; &out: Pgx_kernel_info): gx_status; cdecl;
   // Gives the block size that fills the device best.
   gx_kernel_suggest_block: function(kernel: gx_kernel; shared_bytes: UInt32;
@@ -721,6 +758,7 @@ var
   // Gives how many such blocks one multiprocessor runs at once.
   gx_kernel_get_occupancy: function(kernel: gx_kernel; threads: UInt32; shared_bytes: UInt32;
     out blocks: UInt32): gx_status; cdecl;
+  // Does not wait. If it is the last to hold its module, that goes as in gx_module_release.
   gx_kernel_release: function(kernel: gx_kernel): gx_status; cdecl;
   // Queues a launch. params[i] points to argument i's value, and is read before this returns.
   // The count, the limits and every pointer are checked.
@@ -739,9 +777,11 @@ var
   // is an argument for any parameter of that type. It keeps no pointer to the host's data.
   gx_mirror_create: function(kernel: gx_kernel; parameter: UInt32; value: Pgx_value;
     out &out: gx_mirror): gx_status; cdecl;
-  // Replaces the device's data. Arrays may have new lengths.
+  // Replaces the device's data. Arrays may have new lengths. Waits for the plain calls, and for
+  // the launches that use the mirror on any stream.
   gx_mirror_push: function(mirror: gx_mirror; value: Pgx_value): gx_status; cdecl;
-  // Copies the device's data into `value`, which must have the shape that was last pushed.
+  // Copies the device's data into `value`, which must have the shape that was last pushed, or it
+  // is GX_ERROR_MISMATCH. Waits as gx_mirror_push does.
   gx_mirror_pull: function(mirror: gx_mirror; value: Pgx_value): gx_status; cdecl;
   // As gx_mirror_push, for one field and all that it points to: the rest keeps its state on the
   // device. `field` is the kernel's name for it, such as "dt" or "mesh.points", and is otherwise
@@ -751,6 +791,7 @@ var
   // As gx_mirror_pull, for one field. The rest of `value` is left alone.
   gx_mirror_pull_field: function(mirror: gx_mirror; field: PAnsiChar; value: Pgx_value): gx_status;
     cdecl;
+  // Does not wait. Its memory goes as in gx_free.
   gx_mirror_release: function(mirror: gx_mirror): gx_status; cdecl;
   // As gx_alloc. Free the result's address with gx_free.
   gx_buffer_alloc: function(context: gx_context; &type: gx_type; length: UInt64;
@@ -785,35 +826,43 @@ var
     stream: gx_stream): gx_status; cdecl;
   // Sets every element to `value`, which is read before this returns. Does not wait.
   gx_buffer_fill: function(buffer: Pgx_buffer; value: Pointer; stream: gx_stream): gx_status; cdecl;
-  // From now on, the stream's launches, copies and fills are recorded and not run. Any other
-  // call on it is refused by name. It cannot be the default stream.
+  // From now on, the stream's launches, copies, fills and events are recorded and not run. Any
+  // other call on it is refused by name, with GX_ERROR_STATE, and the recording goes on. It
+  // cannot be the default stream.
   gx_graph_begin: function(stream: gx_stream): gx_status; cdecl;
-  // Ends the recording. The graph keeps alive the kernels, memory and textures that it uses.
+  // Ends the recording, also for the streams that joined it. The graph keeps alive the kernels,
+  // memory, textures and mirrors that it uses.
   gx_graph_end: function(stream: gx_stream; out &out: gx_graph): gx_status; cdecl;
   // Ends the recording, if there is one, and drops it.
   gx_graph_cancel: function(stream: gx_stream): gx_status; cdecl;
-  // Queues a replay. A NULL stream is the default stream.
+  // Queues a replay. A NULL stream is the default stream. GX_ERROR_STATE if something that the
+  // graph could not keep has gone: registered memory, an OpenGL mapping, or a mirror's place or
+  // fields.
   gx_graph_launch: function(graph: gx_graph; stream: gx_stream): gx_status; cdecl;
+  // Counts the recorded launches, in the order in which they were made on any stream.
   gx_graph_count_launches: function(graph: gx_graph; out &out: UInt32): gx_status; cdecl;
   // Gives a recorded launch, counted from 0, new arguments for later replays.
   gx_graph_set_params: function(graph: gx_graph; launch: UInt32; params: PPointer;
     count: UInt32): gx_status; cdecl;
+  // The same, with the checks of gx_launch_values. After an error, the old arguments stay.
   gx_graph_set_values: function(graph: gx_graph; launch: UInt32; values: Pgx_value;
     count: UInt32): gx_status; cdecl;
+  // Does not wait: queued replays still run.
   gx_graph_release: function(graph: gx_graph): gx_status; cdecl;
   // Makes a CUDA array, which gx_copy_region fills and reads. A cube's faces are in the order
   // +x, -x, +y, -y, +z, -z. Copies and surfaces reach level 0 of a mipmap, and textures all its
   // levels.
   gx_array_create: function(context: gx_context; shape: Pgx_texel_shape;
     out &out: gx_array): gx_status; cdecl;
+  // Gives the shape that it was made with, or that OpenGL's texture has.
   gx_array_get_shape: function(&array: gx_array; &out: Pgx_texel_shape): gx_status; cdecl;
   // Gives one level of a mipmap, counted from 0, as an array that keeps the whole alive. Each
   // level is half the size of the one before, rounded down, with the same layers and faces.
   gx_array_get_level: function(&array: gx_array; level: UInt32; out &out: gx_array): gx_status;
     cdecl;
+  // Its textures and surfaces keep it alive. It then goes as a module does, with no wait.
   gx_array_release: function(&array: gx_array): gx_status; cdecl;
-  // A mipmap needs normalised coordinates. A cube is read by direction, whatever the sampler
-  // says.
+  // Makes a texture that reads the array, and keeps it alive. A NULL sampler is the default one.
   gx_texture_create: function(&array: gx_array; sampler: Pgx_sampler;
     out &out: gx_texture): gx_status; cdecl;
   // Makes a texture over device memory, which it keeps alive: 1D for tex1Dfetch, or 2D with rows
@@ -822,9 +871,13 @@ var
     shape: Pgx_texel_shape; sampler: Pgx_sampler; out &out: gx_texture): gx_status; cdecl;
   // Gives the cudaTextureObject_t, for gx_launch.
   gx_texture_get_native: function(texture: gx_texture; out &out: UInt64): gx_status; cdecl;
+  // It goes as a module does, with no wait: queued launches may still read it.
   gx_texture_release: function(texture: gx_texture): gx_status; cdecl;
+  // Makes a surface that reads and writes the array, and keeps it alive.
   gx_surface_create: function(&array: gx_array; out &out: gx_surface): gx_status; cdecl;
+  // Gives the cudaSurfaceObject_t, for gx_launch.
   gx_surface_get_native: function(surface: gx_surface; out &out: UInt64): gx_status; cdecl;
+  // As gx_texture_release.
   gx_surface_release: function(surface: gx_surface): gx_status; cdecl;
   // `access` is a GX_GL_ value.
   gx_gl_register_buffer: function(context: gx_context; buffer: UInt32; access: UInt32;
@@ -839,6 +892,7 @@ var
   gx_gl_map_texture: function(resource: gx_gl_resource; out &out: gx_array): gx_status; cdecl;
   // OpenGL's later work comes after all that is queued on the context's streams.
   gx_gl_unmap: function(resource: gx_gl_resource): gx_status; cdecl;
+  // Unmaps it if need be, and ends the sharing. The OpenGL object remains.
   gx_gl_release: function(resource: gx_gl_resource): gx_status; cdecl;
 
 // Loads the library and sets the variables above, unless that is done. Raises EGxLoadError.

@@ -50,7 +50,7 @@ GX_API(2) gx_status gx_buffer_slice(const gx_buffer* buffer, uint64_t start, uin
 /** Gives a part of a buffer. One with no shape counts as a single row. */
 GX_API(2) gx_status gx_buffer_region(const gx_buffer* buffer, const gx_box* box, gx_buffer* out);
 /** Gives a buffer that has no gaps a shape. Rows are `row_stride` elements apart, and the buffer
- * may then be longer than they need. With 0, they touch, and the lengths must match. */
+ *  may then be longer than they need. With 0, they touch, and the lengths must match. */
 GX_API(2) gx_status gx_buffer_reshape(const gx_buffer* buffer, uint64_t width, uint64_t height,
                                       uint64_t depth, uint64_t row_stride, gx_buffer* out);
 /** Reads the same bytes as another type. Each row must be a whole number of the new elements. */

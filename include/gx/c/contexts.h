@@ -32,14 +32,17 @@ typedef struct gx_memory_info {
 
 /** Counts the GPUs and then the CPU devices. Having no driver is not an error. */
 GX_API(1) gx_status gx_device_count(uint32_t* out);
+/** Describes a device without opening it. `index` is below gx_device_count's result. */
 GX_API(1) gx_status gx_device_get_info(uint32_t index, gx_device_info* out);
 
-/** `device` is "cuda:N", "cpu", "cpu:N" or "any". NULL means GX_DEVICE, else "cuda:0". */
+/** `device` is "cuda:N", "cpu", "cpu:N" or "any". NULL means GX_DEVICE, else "cuda:0". A device or
+ *  driver that is missing is GX_ERROR_UNAVAILABLE. Opening a GPU takes a moment the first time. */
 GX_API(1) gx_status gx_context_create(const char* device, gx_context* out);
 /** Once its last child is released too, the context waits for its work and frees its memory. */
 GX_API(1) gx_status gx_context_release(gx_context context);
-/** Waits for all of the context's streams. */
+/** Waits for all of the context's streams, released ones too, and reports a kernel's fault. */
 GX_API(1) gx_status gx_synchronize(gx_context context);
+/** Describes the context's device. */
 GX_API(1) gx_status gx_context_get_info(gx_context context, gx_device_info* out);
 /** Reads any CUdevice_attribute. */
 GX_API(1) gx_status gx_context_get_attribute(gx_context context, int32_t attribute, int32_t* out);
@@ -48,7 +51,8 @@ GX_API(2) gx_status gx_context_get_limit(gx_context context, uint32_t limit, uin
 /** Sets one, which the device may round. It may wait for running kernels. A GPU fixes the heap and
  *  the printf buffer when a kernel first uses them, and a change is then GX_ERROR_STATE. */
 GX_API(2) gx_status gx_context_set_limit(gx_context context, uint32_t limit, uint64_t bytes);
-/** Finishes queued releases first. */
+/** Measures the device's memory and this context's share. It first finishes the releases that
+ *  finalizers have queued. */
 GX_API(1) gx_status gx_context_get_memory(gx_context context, gx_memory_info* out);
 /** Turns checks of addresses, limits and element types on or off. GX_CHECKS=0 starts them off. */
 GX_API(1) gx_status gx_context_set_checks(gx_context context, uint32_t enabled);
@@ -58,7 +62,10 @@ GX_API(1) gx_status gx_context_get_stream(gx_context context, gx_stream* out);
 GX_API(1) gx_status gx_context_get_native(gx_context context, void** out);
 /** Makes the context current on this thread, for another CUDA library, until gx_context_pop. */
 GX_API(1) gx_status gx_context_push(gx_context context);
+/** Undoes this thread's last gx_context_push. GX_ERROR_STATE if another context is current. */
 GX_API(1) gx_status gx_context_pop(gx_context context);
+/** Says whether gx_enable_peer_access would work. */
 GX_API(1) gx_status gx_can_access_peer(gx_context context, gx_context peer, uint32_t* out);
-/** Lets kernels on `context` use the memory of `peer`'s device. */
+/** Lets kernels on `context` use the memory of `peer`'s device, while both stay open.
+ *  GX_ERROR_UNSUPPORTED if the two cannot. */
 GX_API(1) gx_status gx_enable_peer_access(gx_context context, gx_context peer);

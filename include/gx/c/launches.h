@@ -55,6 +55,7 @@ typedef struct gx_kernel_info {
     const gx_signature* signature;
 } gx_kernel_info;
 
+/** Gives the kernel's limits and its signature. */
 GX_API(1) gx_status gx_kernel_get_info(gx_kernel kernel, gx_kernel_info* out);
 /** Gives the block size that fills the device best. */
 GX_API(1) gx_status gx_kernel_suggest_block(gx_kernel kernel, uint32_t shared_bytes,
@@ -62,6 +63,7 @@ GX_API(1) gx_status gx_kernel_suggest_block(gx_kernel kernel, uint32_t shared_by
 /** Gives how many such blocks one multiprocessor runs at once. */
 GX_API(1) gx_status gx_kernel_get_occupancy(gx_kernel kernel, uint32_t threads,
                                             uint32_t shared_bytes, uint32_t* blocks);
+/** Does not wait. If it is the last to hold its module, that goes as in gx_module_release. */
 GX_API(1) gx_status gx_kernel_release(gx_kernel kernel);
 
 /** Queues a launch. params[i] points to argument i's value, and is read before this returns. The
@@ -81,9 +83,11 @@ GX_API(1) gx_status gx_run(gx_kernel kernel, const gx_launch_config* config, con
  *  an argument for any parameter of that type. It keeps no pointer to the host's data. */
 GX_API(1) gx_status gx_mirror_create(gx_kernel kernel, uint32_t parameter, const gx_value* value,
                                      gx_mirror* out);
-/** Replaces the device's data. Arrays may have new lengths. */
+/** Replaces the device's data. Arrays may have new lengths. Waits for the plain calls, and for the
+ *  launches that use the mirror on any stream. */
 GX_API(1) gx_status gx_mirror_push(gx_mirror mirror, const gx_value* value);
-/** Copies the device's data into `value`, which must have the shape that was last pushed. */
+/** Copies the device's data into `value`, which must have the shape that was last pushed, or it is
+ *  GX_ERROR_MISMATCH. Waits as gx_mirror_push does. */
 GX_API(1) gx_status gx_mirror_pull(gx_mirror mirror, const gx_value* value);
 /** As gx_mirror_push, for one field and all that it points to: the rest keeps its state on the
  *  device. `field` is the kernel's name for it, such as "dt" or "mesh.points", and is otherwise
@@ -93,4 +97,5 @@ GX_API(2) gx_status gx_mirror_push_field(gx_mirror mirror, const char* field,
 /** As gx_mirror_pull, for one field. The rest of `value` is left alone. */
 GX_API(2) gx_status gx_mirror_pull_field(gx_mirror mirror, const char* field,
                                          const gx_value* value);
+/** Does not wait. Its memory goes as in gx_free. */
 GX_API(1) gx_status gx_mirror_release(gx_mirror mirror);

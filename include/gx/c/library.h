@@ -65,4 +65,5 @@ GX_API(1) gx_status gx_free_later(gx_context context, gx_device_ptr address);
 GX_API(1) gx_status gx_count_handles(uint64_t* out);
 /** Opens a named range on this thread, which NVTX profilers show. */
 GX_API(1) gx_status gx_range_push(const char* name);
+/** Closes this thread's last range. GX_ERROR_STATE if it has none. */
 GX_API(1) gx_status gx_range_pop(void);

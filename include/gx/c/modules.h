@@ -46,18 +46,23 @@ typedef struct gx_module_info {
     uint32_t reserved;
 } gx_module_info;
 
-/** Compiles for the context's device, or takes the result from the disk cache. */
+/** Compiles for the context's device, or takes the result from the disk cache. GX_ERROR_COMPILE
+ *  carries the compiler's messages. As every load does, it may wait in the driver for running
+ *  kernels. */
 GX_API(1) gx_status gx_module_compile(gx_context context, const char* source,
                                       const gx_compile_options* options, gx_module* out);
+/** The same for a file, whose folder is searched for headers. GX_ERROR_IO if it cannot be read. */
 GX_API(1) gx_status gx_module_compile_file(gx_context context, const char* path,
                                            const gx_compile_options* options, gx_module* out);
 /** Loads PTX, a cubin, a fatbin or a .gxm file, with no need of NVRTC. */
 GX_API(1) gx_status gx_module_load(gx_context context, const void* image, uint64_t bytes,
                                    gx_module* out);
+/** The same for a file. GX_ERROR_IO if it cannot be read. */
 GX_API(1) gx_status gx_module_load_file(gx_context context, const char* path, gx_module* out);
 /** Links the inputs into one module. `options` are for those that are source. */
 GX_API(1) gx_status gx_module_link(gx_context context, const gx_link_input* inputs, uint32_t count,
                                    const gx_compile_options* options, gx_module* out);
+/** Gives the log and the kernels' signatures, which live as long as the handle. */
 GX_API(1) gx_status gx_module_get_info(gx_module module, gx_module_info* out);
 /** Takes a plain C++ name, "name(int*)" for an overload, "name<float>" or a mangled symbol. */
 GX_API(1) gx_status gx_module_get_kernel(gx_module module, const char* name, gx_kernel* out);
@@ -67,8 +72,11 @@ GX_API(1) gx_status gx_module_get_symbol(gx_module module, const char* name, gx_
 /** `bytes` must be the variable's size. For a part of it, copy to its address. */
 GX_API(1) gx_status gx_module_write_symbol(gx_module module, const char* name, const void* from,
                                            uint64_t bytes);
+/** The same, the other way. It waits for the earlier plain calls. */
 GX_API(1) gx_status gx_module_read_symbol(gx_module module, const char* name, void* to,
                                           uint64_t bytes);
+/** Its kernels keep it loaded. The last release does not wait: if the device is busy, a thread of
+ *  gx's own unloads the module after the queued work. */
 GX_API(1) gx_status gx_module_release(gx_module module);
 
 /** Compiles a file with no device: to PTX, and to a cubin for each architecture (90 for sm_90). */
@@ -77,7 +85,9 @@ GX_API(1) gx_status gx_program_build(const char* path, const gx_compile_options*
                                      gx_program* out);
 /** Reads a file that gx_module_load_file would take, with no device. */
 GX_API(1) gx_status gx_program_open(const char* path, gx_program* out);
+/** As gx_module_get_info. */
 GX_API(1) gx_status gx_program_get_info(gx_program program, gx_module_info* out);
 /** Gives the bytes of the program's .gxm file. */
 GX_API(1) gx_status gx_program_get_image(gx_program program, const void** image, uint64_t* bytes);
+/** Its image and signatures end with it. */
 GX_API(1) gx_status gx_program_release(gx_program program);

@@ -19,4 +19,5 @@ GX_API(1) gx_status gx_gl_map_buffer(gx_gl_resource resource, gx_device_ptr* add
 GX_API(1) gx_status gx_gl_map_texture(gx_gl_resource resource, gx_array* out);
 /** OpenGL's later work comes after all that is queued on the context's streams. */
 GX_API(1) gx_status gx_gl_unmap(gx_gl_resource resource);
+/** Unmaps it if need be, and ends the sharing. The OpenGL object remains. */
 GX_API(1) gx_status gx_gl_release(gx_gl_resource resource);

@@ -40,13 +40,14 @@ typedef struct gx_sampler {
  * -x, +y, -y, +z, -z. Copies and surfaces reach level 0 of a mipmap, and textures all its levels.
  */
 GX_API(1) gx_status gx_array_create(gx_context context, const gx_texel_shape* shape, gx_array* out);
+/** Gives the shape that it was made with, or that OpenGL's texture has. */
 GX_API(1) gx_status gx_array_get_shape(gx_array array, gx_texel_shape* out);
 /** Gives one level of a mipmap, counted from 0, as an array that keeps the whole alive. Each level
  * is half the size of the one before, rounded down, with the same layers and faces. */
 GX_API(2) gx_status gx_array_get_level(gx_array array, uint32_t level, gx_array* out);
+/** Its textures and surfaces keep it alive. It then goes as a module does, with no wait. */
 GX_API(1) gx_status gx_array_release(gx_array array);
-/** A mipmap needs normalised coordinates. A cube is read by direction, whatever the sampler says.
- */
+/** Makes a texture that reads the array, and keeps it alive. A NULL sampler is the default one. */
 GX_API(1) gx_status gx_texture_create(gx_array array, const gx_sampler* sampler, gx_texture* out);
 /** Makes a texture over device memory, which it keeps alive: 1D for tex1Dfetch, or 2D with rows
  *  `pitch` bytes apart. */
@@ -55,7 +56,11 @@ GX_API(1) gx_status gx_texture_create_over(gx_context context, gx_device_ptr add
                                            const gx_sampler* sampler, gx_texture* out);
 /** Gives the cudaTextureObject_t, for gx_launch. */
 GX_API(1) gx_status gx_texture_get_native(gx_texture texture, uint64_t* out);
+/** It goes as a module does, with no wait: queued launches may still read it. */
 GX_API(1) gx_status gx_texture_release(gx_texture texture);
+/** Makes a surface that reads and writes the array, and keeps it alive. */
 GX_API(1) gx_status gx_surface_create(gx_array array, gx_surface* out);
+/** Gives the cudaSurfaceObject_t, for gx_launch. */
 GX_API(1) gx_status gx_surface_get_native(gx_surface surface, uint64_t* out);
+/** As gx_texture_release. */
 GX_API(1) gx_status gx_surface_release(gx_surface surface);

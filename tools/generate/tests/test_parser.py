@@ -23,6 +23,10 @@ class ParserTest(unittest.TestCase):
         self.assertEqual(len(header.functions), len(re.findall(r"^GX_API\(\d", text, re.MULTILINE)))
         self.assertEqual(header.release_function("gx_host_memory").name, "gx_host_release")
 
+    def test_every_function_of_the_real_header_has_its_contract(self) -> None:
+        functions = parse(read_header(cli.ROOT / cli.HEADER)).functions
+        self.assertEqual([name for name, function in functions.items() if not function.doc], [])
+
     def test_reads_a_function_and_its_comment(self) -> None:
         header = parse_after_version(
             "/** Two\n *  lines. */\nGX_API(1) const char* gx_f(const char* const* a,\n float* b);"

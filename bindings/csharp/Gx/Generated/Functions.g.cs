@@ -109,6 +109,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // Closes this thread's last range. GX_ERROR_STATE if it has none.
     public static int gx_range_pop()
     {
         int result = Loader.Exports.gx_range_pop();
@@ -124,13 +125,16 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // Describes a device without opening it. `index` is below gx_device_count's result.
     public static int gx_device_get_info(uint index, gx_device_info* @out)
     {
         int result = Loader.Exports.gx_device_get_info(index, @out);
         return result;
     }
 
-    // `device` is "cuda:N", "cpu", "cpu:N" or "any". NULL means GX_DEVICE, else "cuda:0".
+    // `device` is "cuda:N", "cpu", "cpu:N" or "any". NULL means GX_DEVICE, else "cuda:0". A device
+    // or driver that is missing is GX_ERROR_UNAVAILABLE. Opening a GPU takes a moment the first
+    // time.
     public static int gx_context_create(string? device, out ContextHandle @out)
     {
         using var raw_device = new Utf8(device);
@@ -149,7 +153,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
-    // Waits for all of the context's streams.
+    // Waits for all of the context's streams, released ones too, and reports a kernel's fault.
     public static int gx_synchronize(ContextHandle? context)
     {
         int result = Loader.Exports.gx_synchronize(GxHandle.ValueOf(context));
@@ -157,6 +161,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // Describes the context's device.
     public static int gx_context_get_info(ContextHandle? context, gx_device_info* @out)
     {
         int result = Loader.Exports.gx_context_get_info(GxHandle.ValueOf(context), @out);
@@ -193,7 +198,8 @@ internal static unsafe partial class Abi
         return result;
     }
 
-    // Finishes queued releases first.
+    // Measures the device's memory and this context's share. It first finishes the releases that
+    // finalizers have queued.
     public static int gx_context_get_memory(ContextHandle? context, gx_memory_info* @out)
     {
         int result = Loader.Exports.gx_context_get_memory(GxHandle.ValueOf(context), @out);
@@ -236,6 +242,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // Undoes this thread's last gx_context_push. GX_ERROR_STATE if another context is current.
     public static int gx_context_pop(ContextHandle? context)
     {
         int result = Loader.Exports.gx_context_pop(GxHandle.ValueOf(context));
@@ -243,6 +250,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // Says whether gx_enable_peer_access would work.
     public static int gx_can_access_peer(ContextHandle? context, ContextHandle? peer, out uint @out)
     {
         uint raw_out = default;
@@ -253,7 +261,8 @@ internal static unsafe partial class Abi
         return result;
     }
 
-    // Lets kernels on `context` use the memory of `peer`'s device.
+    // Lets kernels on `context` use the memory of `peer`'s device, while both stay open.
+    // GX_ERROR_UNSUPPORTED if the two cannot.
     public static int gx_enable_peer_access(ContextHandle? context, ContextHandle? peer)
     {
         int result = Loader.Exports.gx_enable_peer_access(GxHandle.ValueOf(context), GxHandle.ValueOf(peer));
@@ -273,7 +282,10 @@ internal static unsafe partial class Abi
         return result;
     }
 
-    // Zero bytes gives address 0. The memory is not cleared.
+    // Gives memory that any context, stream or library may use at once, until gx_free or the
+    // context's end. It is not cleared, and zero bytes gives address 0. It waits only for work on
+    // freed memory: before it reports GX_ERROR_OUT_OF_MEMORY, or while an eighth of the device is
+    // held so.
     public static int gx_alloc(ContextHandle? context, ulong bytes, out ulong @out)
     {
         ulong raw_out = default;
@@ -295,7 +307,9 @@ internal static unsafe partial class Abi
         return result;
     }
 
-    // Does not wait: the memory is reused only after the work queued so far, on any stream.
+    // Does not wait: the memory is reused only after the queued work that may use it, and after
+    // the graphs and textures that hold it. Address 0 does nothing. Any other that gx_alloc did
+    // not give is GX_ERROR_ARGUMENT.
     public static int gx_free(ContextHandle? context, ulong address)
     {
         int result = Loader.Exports.gx_free(GxHandle.ValueOf(context), address);
@@ -311,6 +325,8 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // Returns once `from` may be reused. A range that is not within one allocation is
+    // GX_ERROR_ARGUMENT, here and in every copy below.
     public static int gx_copy_htod(ContextHandle? context, ulong to, void* from, ulong bytes)
     {
         int result = Loader.Exports.gx_copy_htod(GxHandle.ValueOf(context), to, from, bytes);
@@ -318,6 +334,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // Waits for the earlier plain calls, and returns once `to` has the data.
     public static int gx_copy_dtoh(ContextHandle? context, void* to, ulong from, ulong bytes)
     {
         int result = Loader.Exports.gx_copy_dtoh(GxHandle.ValueOf(context), to, from, bytes);
@@ -325,7 +342,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
-    // The ranges must not overlap.
+    // Does not wait. The ranges must not overlap.
     public static int gx_copy_dtod(ContextHandle? context, ulong to, ulong from, ulong bytes)
     {
         int result = Loader.Exports.gx_copy_dtod(GxHandle.ValueOf(context), to, from, bytes);
@@ -333,7 +350,8 @@ internal static unsafe partial class Abi
         return result;
     }
 
-    // Acts in order on both contexts' default streams. It needs no peer access.
+    // Acts in order on both contexts' default streams. It needs no peer access, and waits only
+    // between a GPU and a CPU device.
     public static int gx_copy_peer(ContextHandle? to_context, ulong to, ContextHandle? from_context, ulong from, ulong bytes)
     {
         int result = Loader.Exports.gx_copy_peer(GxHandle.ValueOf(to_context), to, GxHandle.ValueOf(from_context), from, bytes);
@@ -342,7 +360,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
-    // Writes `count` copies of a pattern of any size.
+    // Writes `count` copies of a pattern of any size. Does not wait.
     public static int gx_fill(ContextHandle? context, ulong to, void* pattern, ulong pattern_bytes, ulong count)
     {
         int result = Loader.Exports.gx_fill(GxHandle.ValueOf(context), to, pattern, pattern_bytes, count);
@@ -350,6 +368,8 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // Copies a rectangle or a box. Waits only if a side is host memory, until that may be reused
+    // or read.
     public static int gx_copy_region(ContextHandle? context, gx_place* to, gx_place* from, ulong row_bytes, ulong rows, ulong slices)
     {
         int result = Loader.Exports.gx_copy_region(GxHandle.ValueOf(context), to, from, row_bytes, rows, slices);
@@ -357,7 +377,8 @@ internal static unsafe partial class Abi
         return result;
     }
 
-    // Copies `count` numbers and converts them. Only the narrower type crosses the bus.
+    // As gx_copy_htod, for `count` numbers that it converts. Only the narrower type crosses the
+    // bus. The first on a device loads a kernel, as gx_module_load does.
     public static int gx_convert_htod(ContextHandle? context, ulong to, void* from, ulong count, gx_conversion* conversion)
     {
         int result = Loader.Exports.gx_convert_htod(GxHandle.ValueOf(context), to, from, count, conversion);
@@ -365,6 +386,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // The same, as gx_copy_dtoh.
     public static int gx_convert_dtoh(ContextHandle? context, void* to, ulong from, ulong count, gx_conversion* conversion)
     {
         int result = Loader.Exports.gx_convert_dtoh(GxHandle.ValueOf(context), to, from, count, conversion);
@@ -381,6 +403,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // Likewise. `to` has the data once the stream has got there.
     public static int gx_copy_dtoh_async(StreamHandle? stream, void* to, ulong from, ulong bytes)
     {
         int result = Loader.Exports.gx_copy_dtoh_async(GxHandle.ValueOf(stream), to, from, bytes);
@@ -388,6 +411,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // Only queues or records the copy. The ranges must not overlap.
     public static int gx_copy_dtod_async(StreamHandle? stream, ulong to, ulong from, ulong bytes)
     {
         int result = Loader.Exports.gx_copy_dtod_async(GxHandle.ValueOf(stream), to, from, bytes);
@@ -411,7 +435,8 @@ internal static unsafe partial class Abi
         return result;
     }
 
-    // `kind` is a GX_HOST_ value.
+    // Gives host memory that kernels reach, until the handle is released. `kind` is a GX_HOST_
+    // value.
     public static int gx_host_alloc(ContextHandle? context, ulong bytes, uint kind, out HostMemoryHandle @out)
     {
         IntPtr raw_out = default;
@@ -443,7 +468,8 @@ internal static unsafe partial class Abi
         return result;
     }
 
-    // Waits for queued work, which may be using the memory.
+    // Waits for the queued work that may use the memory. For registered memory, the driver makes
+    // that all of the device's running work.
     public static int gx_host_release(HostMemoryHandle? memory)
     {
         int result = Loader.Exports.gx_host_release(GxHandle.ValueOf(memory));
@@ -633,7 +659,9 @@ internal static unsafe partial class Abi
         return result;
     }
 
-    // Compiles for the context's device, or takes the result from the disk cache.
+    // Compiles for the context's device, or takes the result from the disk cache. GX_ERROR_COMPILE
+    // carries the compiler's messages. As every load does, it may wait in the driver for running
+    // kernels.
     public static int gx_module_compile(ContextHandle? context, string? source, gx_compile_options* options, out ModuleHandle @out)
     {
         using var raw_source = new Utf8(source);
@@ -645,6 +673,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // The same for a file, whose folder is searched for headers. GX_ERROR_IO if it cannot be read.
     public static int gx_module_compile_file(ContextHandle? context, string? path, gx_compile_options* options, out ModuleHandle @out)
     {
         using var raw_path = new Utf8(path);
@@ -667,6 +696,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // The same for a file. GX_ERROR_IO if it cannot be read.
     public static int gx_module_load_file(ContextHandle? context, string? path, out ModuleHandle @out)
     {
         using var raw_path = new Utf8(path);
@@ -689,6 +719,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // Gives the log and the kernels' signatures, which live as long as the handle.
     public static int gx_module_get_info(ModuleHandle? module, gx_module_info* @out)
     {
         int result = Loader.Exports.gx_module_get_info(GxHandle.ValueOf(module), @out);
@@ -730,6 +761,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // The same, the other way. It waits for the earlier plain calls.
     public static int gx_module_read_symbol(ModuleHandle? module, string? name, void* to, ulong bytes)
     {
         using var raw_name = new Utf8(name);
@@ -738,6 +770,8 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // Its kernels keep it loaded. The last release does not wait: if the device is busy, a thread
+    // of gx's own unloads the module after the queued work.
     public static int gx_module_release(ModuleHandle? module)
     {
         int result = Loader.Exports.gx_module_release(GxHandle.ValueOf(module));
@@ -767,6 +801,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // As gx_module_get_info.
     public static int gx_program_get_info(ProgramHandle? program, gx_module_info* @out)
     {
         int result = Loader.Exports.gx_program_get_info(GxHandle.ValueOf(program), @out);
@@ -784,6 +819,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // Its image and signatures end with it.
     public static int gx_program_release(ProgramHandle? program)
     {
         int result = Loader.Exports.gx_program_release(GxHandle.ValueOf(program));
@@ -791,6 +827,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // Gives the kernel's limits and its signature.
     public static int gx_kernel_get_info(KernelHandle? kernel, gx_kernel_info* @out)
     {
         int result = Loader.Exports.gx_kernel_get_info(GxHandle.ValueOf(kernel), @out);
@@ -818,6 +855,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // Does not wait. If it is the last to hold its module, that goes as in gx_module_release.
     public static int gx_kernel_release(KernelHandle? kernel)
     {
         int result = Loader.Exports.gx_kernel_release(GxHandle.ValueOf(kernel));
@@ -865,7 +903,8 @@ internal static unsafe partial class Abi
         return result;
     }
 
-    // Replaces the device's data. Arrays may have new lengths.
+    // Replaces the device's data. Arrays may have new lengths. Waits for the plain calls, and for
+    // the launches that use the mirror on any stream.
     public static int gx_mirror_push(MirrorHandle? mirror, gx_value* value)
     {
         int result = Loader.Exports.gx_mirror_push(GxHandle.ValueOf(mirror), value);
@@ -873,7 +912,8 @@ internal static unsafe partial class Abi
         return result;
     }
 
-    // Copies the device's data into `value`, which must have the shape that was last pushed.
+    // Copies the device's data into `value`, which must have the shape that was last pushed, or it
+    // is GX_ERROR_MISMATCH. Waits as gx_mirror_push does.
     public static int gx_mirror_pull(MirrorHandle? mirror, gx_value* value)
     {
         int result = Loader.Exports.gx_mirror_pull(GxHandle.ValueOf(mirror), value);
@@ -901,6 +941,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // Does not wait. Its memory goes as in gx_free.
     public static int gx_mirror_release(MirrorHandle? mirror)
     {
         int result = Loader.Exports.gx_mirror_release(GxHandle.ValueOf(mirror));
@@ -1003,8 +1044,9 @@ internal static unsafe partial class Abi
         return result;
     }
 
-    // From now on, the stream's launches, copies and fills are recorded and not run. Any other
-    // call on it is refused by name. It cannot be the default stream.
+    // From now on, the stream's launches, copies, fills and events are recorded and not run. Any
+    // other call on it is refused by name, with GX_ERROR_STATE, and the recording goes on. It
+    // cannot be the default stream.
     public static int gx_graph_begin(StreamHandle? stream)
     {
         int result = Loader.Exports.gx_graph_begin(GxHandle.ValueOf(stream));
@@ -1012,7 +1054,8 @@ internal static unsafe partial class Abi
         return result;
     }
 
-    // Ends the recording. The graph keeps alive the kernels, memory and textures that it uses.
+    // Ends the recording, also for the streams that joined it. The graph keeps alive the kernels,
+    // memory, textures and mirrors that it uses.
     public static int gx_graph_end(StreamHandle? stream, out GraphHandle @out)
     {
         IntPtr raw_out = default;
@@ -1031,7 +1074,9 @@ internal static unsafe partial class Abi
         return result;
     }
 
-    // Queues a replay. A NULL stream is the default stream.
+    // Queues a replay. A NULL stream is the default stream. GX_ERROR_STATE if something that the
+    // graph could not keep has gone: registered memory, an OpenGL mapping, or a mirror's place or
+    // fields.
     public static int gx_graph_launch(GraphHandle? graph, StreamHandle? stream)
     {
         int result = Loader.Exports.gx_graph_launch(GxHandle.ValueOf(graph), GxHandle.ValueOf(stream));
@@ -1040,6 +1085,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // Counts the recorded launches, in the order in which they were made on any stream.
     public static int gx_graph_count_launches(GraphHandle? graph, out uint @out)
     {
         uint raw_out = default;
@@ -1057,6 +1103,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // The same, with the checks of gx_launch_values. After an error, the old arguments stay.
     public static int gx_graph_set_values(GraphHandle? graph, uint launch, gx_value* values, uint count)
     {
         int result = Loader.Exports.gx_graph_set_values(GxHandle.ValueOf(graph), launch, values, count);
@@ -1064,6 +1111,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // Does not wait: queued replays still run.
     public static int gx_graph_release(GraphHandle? graph)
     {
         int result = Loader.Exports.gx_graph_release(GxHandle.ValueOf(graph));
@@ -1084,6 +1132,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // Gives the shape that it was made with, or that OpenGL's texture has.
     public static int gx_array_get_shape(ArrayHandle? array, gx_texel_shape* @out)
     {
         int result = Loader.Exports.gx_array_get_shape(GxHandle.ValueOf(array), @out);
@@ -1103,6 +1152,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // Its textures and surfaces keep it alive. It then goes as a module does, with no wait.
     public static int gx_array_release(ArrayHandle? array)
     {
         int result = Loader.Exports.gx_array_release(GxHandle.ValueOf(array));
@@ -1110,8 +1160,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
-    // A mipmap needs normalised coordinates. A cube is read by direction, whatever the sampler
-    // says.
+    // Makes a texture that reads the array, and keeps it alive. A NULL sampler is the default one.
     public static int gx_texture_create(ArrayHandle? array, gx_sampler* sampler, out TextureHandle @out)
     {
         IntPtr raw_out = default;
@@ -1144,6 +1193,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // It goes as a module does, with no wait: queued launches may still read it.
     public static int gx_texture_release(TextureHandle? texture)
     {
         int result = Loader.Exports.gx_texture_release(GxHandle.ValueOf(texture));
@@ -1151,6 +1201,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // Makes a surface that reads and writes the array, and keeps it alive.
     public static int gx_surface_create(ArrayHandle? array, out SurfaceHandle @out)
     {
         IntPtr raw_out = default;
@@ -1161,6 +1212,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // Gives the cudaSurfaceObject_t, for gx_launch.
     public static int gx_surface_get_native(SurfaceHandle? surface, out ulong @out)
     {
         ulong raw_out = default;
@@ -1170,6 +1222,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // As gx_texture_release.
     public static int gx_surface_release(SurfaceHandle? surface)
     {
         int result = Loader.Exports.gx_surface_release(GxHandle.ValueOf(surface));
@@ -1230,6 +1283,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // Unmaps it if need be, and ends the sharing. The OpenGL object remains.
     public static int gx_gl_release(GlResourceHandle? resource)
     {
         int result = Loader.Exports.gx_gl_release(GxHandle.ValueOf(resource));
