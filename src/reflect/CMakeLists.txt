@@ -7,5 +7,6 @@ gx_add_layer(reflect USES base ptx SOURCES
   limit_use.cpp
   probes.cpp
   signature.cpp
+  type.cpp
   validate.cpp
 )

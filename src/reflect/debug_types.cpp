@@ -30,17 +30,6 @@ bool is_qualifier(const Entry& entry) {
            entry.tag == Tag::restrict_type;
 }
 
-bool is_const(const Entry* entry) {
-    for (unsigned depth = 0; entry != nullptr && entry->tag != Tag::const_type; ++depth) {
-        require_shallow(depth);
-        if (!is_qualifier(*entry) && entry->tag != Tag::alias && entry->tag != Tag::array_type) {
-            return false;
-        }
-        entry = entry->type;
-    }
-    return entry != nullptr;
-}
-
 std::string name_of_entry(const Entry& entry) {
     if (entry.name.starts_with("**128-BIT")) {
         return entry.name.find("UNSIGNED") == entry.name.npos ? "__int128" : "unsigned __int128";
@@ -151,6 +140,10 @@ std::uint64_t infer_alignment(const Type& record) {
     return alignment > most ? 1 : alignment;
 }
 
+bool is_base(const Entry& member) {
+    return member.tag == Tag::inheritance || member.name.starts_with("__b_");
+}
+
 bool has_overlap(const std::vector<Member>& fields) {
     return std::ranges::adjacent_find(fields, [](const Member& first, const Member& second) {
                return first.offset + first.type->size > second.offset;
@@ -158,6 +151,17 @@ bool has_overlap(const std::vector<Member>& fields) {
 }
 
 } // namespace
+
+bool is_const(const Entry* entry) {
+    for (unsigned depth = 0; entry != nullptr && entry->tag != Tag::const_type; ++depth) {
+        require_shallow(depth);
+        if (!is_qualifier(*entry) && entry->tag != Tag::alias && entry->tag != Tag::array_type) {
+            return false;
+        }
+        entry = entry->type;
+    }
+    return entry != nullptr;
+}
 
 const Entry* bare_type(const Entry* entry) {
     for (unsigned depth = 0; entry != nullptr; ++depth, entry = entry->type) {
@@ -217,7 +221,7 @@ const Type& DebugTypes::make_alias(const Entry& entry, unsigned depth) {
     if (original.kind == Kind::pointer) {
         return make_pointer(*bare_type(&entry), std::move(name));
     }
-    count_fields(original.fields.size());
+    count_fields(original.fields.size() + original.parts.size() + original.enumerators.size());
     Type& alias = owner_.add(original);
     const bool is_texture = name == "cudaTextureObject_t" || name == "CUtexObject";
     const bool is_surface = name == "cudaSurfaceObject_t" || name == "CUsurfObject";
@@ -247,7 +251,11 @@ const Type& DebugTypes::make_enumeration(const Entry& entry) {
     const Entry* underlying = hint == hints_.end() ? nullptr : hint->second.underlying;
     const Number number = underlying != nullptr ? number_of_base_type(*underlying)
                                                 : integer_of_size(entry.size, seems_signed(entry));
-    const Type& type = owner_.add(number_type(entry, number));
+    Type& type = owner_.add(number_type(entry, number));
+    type.is_enum = type.kind == Kind::number;
+    for (const Entry* each : entry.children) {
+        type.enumerators.push_back({std::string(each->name), each->value});
+    }
     if (hint == hints_.end()) {
         doubts_.emplace(&type, Doubt::sign);
     }
@@ -292,12 +300,19 @@ const Type& DebugTypes::make_record(const Entry& entry, unsigned depth) {
     for (const Entry* member : entry.children) {
         if (member->offset || (member->tag == Tag::member && entry.tag == Tag::union_type)) {
             is_plain = add_member(record, *member, depth) && is_plain;
+            add_parts(record, *member, depth);
         }
     }
     std::ranges::sort(record.fields, {}, &Member::offset);
     if (!is_plain || has_overlap(record.fields)) {
         record.kind = Kind::opaque;
         record.fields.clear();
+    }
+    const auto is_in_record = [&](const Member& part) { return lies_within(part, record.size); };
+    if (!std::ranges::all_of(record.parts, is_in_record) ||
+        (!mark_overlaid(record.parts) && record.kind == Kind::record &&
+         std::ranges::none_of(record.fields, &std::string::empty, &Member::name))) {
+        record.parts.clear();
     }
     const auto hint = hints_.find(&entry);
     const std::uint64_t known =
@@ -315,8 +330,7 @@ bool DebugTypes::add_member(Type& record, const Entry& member, unsigned depth) {
     const Type& type = type_of(member.type, depth);
     const std::uint64_t offset = member.offset.value_or(0);
     record.alignment = std::max(record.alignment, type.alignment);
-    const bool is_base = member.tag == Tag::inheritance || member.name.starts_with("__b_");
-    if (type.kind == Kind::record && (is_base || member.name.empty())) {
+    if (type.kind == Kind::record && (is_base(member) || member.name.empty())) {
         count_fields(type.fields.size());
         for (const Member& field : type.fields) {
             record.fields.push_back({field.name, add_sizes(offset, field.offset), field.type});
@@ -326,7 +340,27 @@ bool DebugTypes::add_member(Type& record, const Entry& member, unsigned depth) {
     if (type.size != 0) {
         record.fields.push_back({std::string(member.name), offset, &type});
     }
-    return !is_base && !member.is_bit_field && member.name != "__vptr";
+    return !is_base(member) && member.bit_count == 0 && member.name != "__vptr";
+}
+
+void DebugTypes::add_parts(Type& record, const Entry& member, unsigned depth) {
+    const Type& type = type_of(member.type, depth);
+    const std::uint64_t offset = member.offset.value_or(0);
+    if (member.bit_count != 0) {
+        const std::uint64_t bit = (offset + member.size) * 8 - member.bits_above - member.bit_count;
+        if (!member.name.empty()) {
+            record.parts.push_back(
+                {std::string(member.name), bit / 8, &type, static_cast<std::uint8_t>(bit % 8),
+                 static_cast<std::uint8_t>(std::min<std::uint64_t>(member.bit_count, UINT8_MAX))});
+        }
+    } else if (is_base(member) || member.name.empty()) {
+        count_fields(members_of(type).size());
+        for (const Member& inner : members_of(type)) {
+            record.parts.emplace_back(inner).offset = add_sizes(offset, inner.offset);
+        }
+    } else if (type.size != 0) {
+        record.parts.push_back({std::string(member.name), offset, &type});
+    }
 }
 
 /// Bases and typedefs copy fields, which could otherwise double at each level.

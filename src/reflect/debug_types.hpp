@@ -27,6 +27,9 @@ using TypeHints = std::unordered_map<const dwarf::Entry*, TypeHint>;
 /// `entry` without its typedefs and qualifiers.
 const dwarf::Entry* bare_type(const dwarf::Entry* entry);
 
+/// Whether the type is const, or an array of const.
+bool is_const(const dwarf::Entry* entry);
+
 /// Turns DWARF entries into Types, which `owner` keeps. Throws Status::compile past the limits.
 class DebugTypes {
 public:
@@ -46,6 +49,7 @@ private:
     const Type& make_array(const dwarf::Entry& entry, unsigned depth);
     const Type& make_record(const dwarf::Entry& entry, unsigned depth);
     bool add_member(Type& record, const dwarf::Entry& member, unsigned depth);
+    void add_parts(Type& record, const dwarf::Entry& member, unsigned depth);
     void count_fields(std::size_t count);
 
     Signatures& owner_;

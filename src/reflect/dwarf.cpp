@@ -14,6 +14,7 @@ constexpr std::uint8_t op_plus_uconst = 0x23;
 enum class Attribute : std::uint64_t {
     name = 0x03,
     byte_size = 0x0B,
+    bit_offset = 0x0C,
     bit_size = 0x0D,
     const_value = 0x1C,
     upper_bound = 0x2F,
@@ -128,7 +129,8 @@ void set_attribute(Entry& entry, Attribute attribute, const Value& value) {
     case Attribute::mips_linkage_name:
     case Attribute::linkage_name: entry.linkage_name = value.bytes; break;
     case Attribute::byte_size: entry.size = value.number; break;
-    case Attribute::bit_size: entry.is_bit_field = true; break;
+    case Attribute::bit_offset: entry.bits_above = value.number; break;
+    case Attribute::bit_size: entry.bit_count = value.number; break;
     case Attribute::const_value: entry.value = static_cast<std::int64_t>(value.number); break;
     case Attribute::upper_bound: entry.count = value.number + 1; break;
     case Attribute::count: entry.count = value.number; break;

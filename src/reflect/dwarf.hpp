@@ -26,6 +26,7 @@ enum class Tag : std::uint64_t {
     const_type = 0x26,
     enumerator = 0x28,
     subprogram = 0x2E,
+    variable = 0x34,
     volatile_type = 0x35,
     restrict_type = 0x37,
     rvalue_reference_type = 0x42,
@@ -42,8 +43,9 @@ struct Entry {
     std::uint64_t count = 0;             ///< A subrange's.
     std::int64_t value = 0;              ///< An enumerator's.
     std::optional<std::uint64_t> offset; ///< A member's, unless it is static.
-    bool is_bit_field = false;
-    const Entry* type = nullptr; ///< Null for void.
+    std::uint64_t bit_count = 0;         ///< A bit-field's.
+    std::uint64_t bits_above = 0;        ///< Those of its `size` bytes above it; may be negative.
+    const Entry* type = nullptr;         ///< Null for void.
     std::vector<const Entry*> children;
 };
 

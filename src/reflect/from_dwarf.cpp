@@ -77,6 +77,23 @@ void raise_to_full(Signature& kernel, const ParameterEntries& entries, DebugType
     kernel.level = Level::full;
 }
 
+void add_variable_types(std::vector<Variable>& variables, const std::vector<dwarf::Entry>& entries,
+                        DebugTypes& types) {
+    // Only a variable outside any function has a linkage name.
+    std::unordered_map<std::string_view, const dwarf::Entry*> declared;
+    for (const dwarf::Entry& entry : entries) {
+        if (entry.tag == dwarf::Tag::variable && !entry.linkage_name.empty()) {
+            declared[entry.linkage_name] = entry.type;
+        }
+    }
+    for (Variable& variable : variables) {
+        if (const auto found = declared.find(variable.symbol); found != declared.end()) {
+            variable.type = &types.convert(found->second);
+            variable.is_const = is_const(found->second);
+        }
+    }
+}
+
 } // namespace
 
 Reflection add_debug_types(Signatures from_ptx, std::string_view abbreviations,
@@ -95,6 +112,7 @@ Reflection add_debug_types(Signatures from_ptx, std::string_view abbreviations,
             raise_to_full(kernel, *parameters, types);
         }
     }
+    add_variable_types(from_ptx.variables, entries, types);
     validate(from_ptx);
     return {std::move(from_ptx), types.doubts()};
 }

@@ -5,6 +5,7 @@
 
 #include <deque>
 #include <unordered_set>
+#include <utility>
 
 namespace gx::reflect {
 namespace {
@@ -63,7 +64,7 @@ const Type* innermost(const Type* type) {
     return type;
 }
 
-/// Visits each type that kernels lead to once, by a shortest way.
+/// Visits each type that kernels and variables lead to once, by a shortest way.
 class TypeWalk {
 public:
     struct Stop {
@@ -71,13 +72,19 @@ public:
         std::string expression;
     };
 
-    explicit TypeWalk(const Signatures& signatures) {
+    explicit TypeWalk(const Signatures& signatures) : variables_(signatures.variables) {
         for (const Signature& kernel : signatures.kernels) {
             add_parameters(kernel);
         }
     }
 
+    /// Whether all that is left are the types that only variables lead to.
+    bool is_past_kernels() const { return is_past_kernels_; }
+
     std::optional<Stop> next() {
+        if (waiting_.empty() && !std::exchange(is_past_kernels_, true)) {
+            add_variables();
+        }
         if (waiting_.empty()) {
             return std::nullopt;
         }
@@ -87,14 +94,22 @@ public:
     }
 
     void add_fields(const Stop& record) {
-        for (const Member& field : record.type->fields) {
-            if (!field.name.empty()) {
+        for (const Member& field : members_of(*record.type)) {
+            if (!field.name.empty() && field.name != "__vptr") {
                 add(field.type, concat("decltype(", record.expression, "::", field.name, ")"));
             }
         }
     }
 
 private:
+    void add_variables() {
+        for (const Variable& variable : variables_) {
+            if (variable.type != nullptr) {
+                add(variable.type, concat("decltype(", variable.name, ")"));
+            }
+        }
+    }
+
     /// A mangled name spells out the types, which works for an overloaded kernel too.
     void add_parameters(const Signature& kernel) {
         const auto spelled = demangle(kernel.symbol).parameters;
@@ -114,6 +129,8 @@ private:
         }
     }
 
+    const std::vector<Variable>& variables_;
+    bool is_past_kernels_ = false;
     std::deque<Stop> waiting_;
     std::unordered_set<const Type*> seen_;
 };
@@ -132,8 +149,12 @@ bool Probes::plan(const Reflection& reflection) {
         // Where the way is barred, the type's own name may be in scope.
         const std::string by_name = concat("__gx_core<", stop->type->name, " >");
         const auto doubt = reflection.doubts.find(stop->type);
-        if (doubt != reflection.doubts.end() &&
-            (may_be_aligned_ || doubt->second != Doubt::alignment)) {
+        // A variable is where it is, so of its doubts only the layout is worth another build.
+        const auto matters = [&](Doubt kind) {
+            return kind == Doubt::layout ||
+                   (!walk.is_past_kernels() && (may_be_aligned_ || kind != Doubt::alignment));
+        };
+        if (doubt != reflection.doubts.end() && matters(doubt->second)) {
             const bool can_name = stop->type->name.find('(') == std::string::npos;
             has_new = ask(stop->expression) || (can_name && ask(by_name)) || has_new;
         }

@@ -37,6 +37,8 @@ struct Signature {
 struct Variable {
     std::string symbol;
     std::string name;
+    const Type* type = nullptr; ///< Null unless it is known from source.
+    bool is_const = false;
 };
 
 /// All that is known of a module's kernels and variables.

@@ -28,7 +28,8 @@ enum class Number : std::uint8_t {
 /// The values of GX_LAYOUT_*.
 enum class Kind : std::uint8_t {
     /// Only `size` is known, and not even that if it is 0: void, a function, an incomplete struct,
-    /// a union, a struct with bit-fields, __int128, a by-value struct in PTX, a cubin's parameter.
+    /// __int128, a by-value struct in PTX, a cubin's parameter. A union and a struct with
+    /// bit-fields are opaque too, but for their `parts`.
     opaque = 0,
     number = 1,  ///< An enum is its underlying number under its own name.
     pointer = 2, ///< A reference too.
@@ -47,6 +48,16 @@ struct Member {
     std::string name; ///< Empty if unknown.
     std::uint64_t offset = 0;
     const Type* type = nullptr;
+
+    // Only a type's `parts` have these.
+    std::uint8_t first_bit = 0; ///< Within the byte at `offset`, counted from its lowest.
+    std::uint8_t bit_count = 0; ///< 0 unless it is a bit-field.
+    bool is_overlaid = false;   ///< It shares its place with another member.
+};
+
+struct Enumerator {
+    std::string name;
+    std::int64_t value = 0;
 };
 
 /// A type as it lies in memory. Types point at each other, in cycles only through pointers.
@@ -60,6 +71,34 @@ struct Type {
     bool element_is_const = false; ///< Whether a pointer is to const.
     std::uint64_t length = 0;      ///< An array's number of elements.
     std::vector<Member> fields;    ///< A record's, by offset, with its base classes' spliced in.
+
+    /// The members as declared, where `fields` cannot give them all: some are bit-fields, or lie in
+    /// a union. Those of anonymous members are spliced in. Otherwise it is empty.
+    std::vector<Member> parts;
+
+    bool is_enum = false;
+    std::vector<Enumerator> enumerators;
 };
+
+/// What a struct or a union is made of, as far as that is known.
+inline const std::vector<Member>& members_of(const Type& type) {
+    return type.parts.empty() ? type.fields : type.parts;
+}
+
+/// The bits that a member takes, from the start of its owner.
+struct BitRange {
+    std::uint64_t begin;
+    std::uint64_t end;
+
+    bool overlaps(BitRange other) const { return begin < other.end && other.begin < end; }
+};
+
+inline BitRange bits_of(const Member& member) {
+    const std::uint64_t begin = member.offset * 8 + member.first_bit;
+    return {begin, begin + (member.bit_count != 0 ? member.bit_count : member.type->size * 8)};
+}
+
+/// Sets each member's `is_overlaid`. Returns whether any is.
+bool mark_overlaid(std::vector<Member>& members);
 
 } // namespace gx::reflect

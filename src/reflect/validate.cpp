@@ -47,7 +47,9 @@ bool size_suits_kind(const Type& type) {
 bool parts_suit_kind(const Type& type) {
     return (type.element != nullptr) == (type.kind == Kind::pointer || type.kind == Kind::array) &&
            (type.number == Number::none || type.kind == Kind::number) &&
-           (type.fields.empty() || type.kind == Kind::record);
+           (type.fields.empty() || type.kind == Kind::record) &&
+           (type.parts.empty() || type.kind == Kind::record || type.kind == Kind::opaque) &&
+           (!type.is_enum || type.kind == Kind::number);
 }
 
 void validate_type(const Type& type) {
@@ -57,6 +59,15 @@ void validate_type(const Type& type) {
         fail(Status::compile, "the type '", type.name, "' has an impossible layout");
     }
     validate_members(type.fields, type.size, type.name);
+    for (const Member& part : type.parts) {
+        validate_name(part.name);
+        if (!lies_within(part, type.size)) {
+            fail(Status::compile, "'", part.name, "' does not lie in '", type.name, "'");
+        }
+    }
+    for (const Enumerator& enumerator : type.enumerators) {
+        validate_name(enumerator.name);
+    }
 }
 
 using Heights = std::unordered_map<const Type*, unsigned>;
@@ -75,8 +86,10 @@ unsigned height_of(const Type& type, unsigned depth, Heights& known) {
     if (type.kind == Kind::array) {
         height = 1 + height_of(*type.element, depth + 1, known);
     }
-    for (const Member& field : type.fields) {
-        height = std::max(height, 1 + height_of(*field.type, depth + 1, known));
+    for (const std::vector<Member>* members : {&type.fields, &type.parts}) {
+        for (const Member& member : *members) {
+            height = std::max(height, 1 + height_of(*member.type, depth + 1, known));
+        }
     }
     return known[&type] = height;
 }
@@ -111,6 +124,18 @@ std::uint64_t size_of(Number number) {
     case Number::float64: return 8;
     default: return 0;
     }
+}
+
+bool lies_within(const Member& part, std::uint64_t size) {
+    if (part.type == nullptr || part.type->size == 0 ||
+        std::max({part.offset, part.type->size, size}) > max_type_size) {
+        return false;
+    }
+    const bool is_integer = part.type->kind == Kind::number && part.type->number < Number::float16;
+    const bool has_possible_bits = part.bit_count == 0 ? part.first_bit == 0
+                                                       : is_integer && part.first_bit < 8 &&
+                                                             part.bit_count <= part.type->size * 8;
+    return has_possible_bits && bits_of(part).end <= size * 8;
 }
 
 void validate(const Signatures& signatures) {

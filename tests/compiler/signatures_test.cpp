@@ -52,6 +52,53 @@ TEST_F(FullSignatures, TellNumbersApart) {
     EXPECT_THAT(offsets, ElementsAre(0, 1, 2, 3, 4, 8, 16, 24, 32, 40, 48, 52, 56));
 }
 
+/// "a@0 b@4.1:3 c@8|" for a whole member, a bit-field, and a member of a union.
+std::string parts_of(const reflect::Type* type) {
+    std::vector<std::string> parts;
+    for (const reflect::Member& part : type->parts) {
+        parts.push_back(
+            concat(part.name, '@', part.offset,
+                   part.bit_count != 0 ? concat('.', part.first_bit, ':', part.bit_count) : "",
+                   part.is_overlaid ? "|" : ""));
+    }
+    return join(parts, " ");
+}
+
+TEST_F(FullSignatures, KnowBitFieldsUnionsEnumsAndVariablesAlsoFromAFile) {
+    const CompiledCode compiled = compile_text(R"(
+        enum Mode { off, on = -5 };
+        struct Base { unsigned ready : 1; };
+        struct Flags : Base { float gain; int : 3; int level : 7; Mode mode : 4; };
+        struct __attribute__((packed)) Tight { char c; unsigned x : 30; };
+        struct Tagged { int tag; union { float real; struct { short low, high; }; }; };
+        struct Unused { int a; float b; };
+        namespace ns { __constant__ const float weights[2] = {1, 2}; }
+        __device__ Unused* unused;
+        __global__ void k(Flags flags, Tight tight, Tagged* tagged, Mode mode, float* out) {
+            *out = ns::weights[flags.level];
+        }
+    )");
+    const CompiledCode saved = read_program(write_module_file(compiled), "saved");
+    for (const CompiledCode* program : {&compiled, &saved}) {
+        const auto& parameters = parameters_of(*program);
+        EXPECT_EQ(parts_of(named(parameters, "flags")),
+                  "ready@0.0:1 gain@4 level@8.3:7 mode@9.2:4");
+        EXPECT_EQ(parts_of(named(parameters, "tight")), "c@0 x@1.0:30");
+        EXPECT_EQ(parts_of(named(parameters, "tagged")->element), "tag@0 real@4| low@4| high@6|");
+        EXPECT_TRUE(named(parameters, "mode")->is_enum);
+        EXPECT_EQ(named(parameters, "mode")->enumerators.at(1).value, -5);
+
+        const reflect::Variable& weights = find_variable(program->signatures, "weights");
+        ASSERT_NE(weights.type, nullptr);
+        EXPECT_EQ(weights.type->length, 2U);
+        EXPECT_TRUE(weights.is_const);
+        const reflect::Variable& unused = find_variable(program->signatures, "unused");
+        ASSERT_NE(unused.type, nullptr);
+        EXPECT_EQ(layout_of(unused.type->element), "8/4: a@0 b@4");
+        EXPECT_FALSE(unused.is_const);
+    }
+}
+
 TEST_F(FullSignatures, DescribePointersAndHandles) {
     const CompiledCode program = compile_text(R"(
         typedef const float* Input;

@@ -127,7 +127,11 @@ std::string seal_module_file(std::string_view sections) {
 std::string write_module_file(const CompiledCode& program) {
     ByteWriter sections;
     write_section(sections, "INFO", encode_information(program));
-    write_section(sections, "SIGS", encode_signatures(program.signatures));
+    const auto [signatures, details] = encode_signatures(program.signatures);
+    if (!details.empty()) {
+        write_section(sections, "TYPS", details);
+    }
+    write_section(sections, "SIGS", signatures);
     if (const std::string uses = encode_limit_use(program.signatures.kernels);
         uses.find_first_not_of('\0') != uses.npos) {
         write_section(sections, "USES", uses);
@@ -140,13 +144,16 @@ std::string write_module_file(const CompiledCode& program) {
 
 CompiledCode read_module_file(std::string_view bytes) {
     CompiledCode program;
+    std::string_view details;
     for (reflect::ByteReader reader(unseal(bytes)); !reader.at_end();) {
         const std::string_view tag = reader.take(4);
         const std::string_view content = reader.take(reader.u64());
         if (tag == "INFO") {
             decode_information(reflect::ByteReader(content), program);
+        } else if (tag == "TYPS") {
+            details = content;
         } else if (tag == "SIGS") {
-            program.signatures = decode_signatures(content);
+            program.signatures = decode_signatures({content, details});
         } else if (tag == "USES") {
             decode_limit_use(reflect::ByteReader(content), program.signatures.kernels);
         } else if (tag == "CODE") {

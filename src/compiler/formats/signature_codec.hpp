@@ -7,10 +7,17 @@
 
 namespace gx::compiler {
 
-/// The SIGS section of a module file. Types that no kernel leads to are left out.
-std::string encode_signatures(const reflect::Signatures& signatures);
+/// The sections of a module file that describe its kernels and variables.
+template <class Bytes>
+struct SignatureSections {
+    Bytes signatures; ///< SIGS
+    Bytes details;    ///< TYPS, or nothing if it would say nothing.
+};
+
+/// Types that no kernel or variable leads to are left out.
+SignatureSections<std::string> encode_signatures(const reflect::Signatures& signatures);
 
 /// Throws Status::compile unless the result passes reflect::validate.
-reflect::Signatures decode_signatures(std::string_view bytes);
+reflect::Signatures decode_signatures(SignatureSections<std::string_view> sections);
 
 } // namespace gx::compiler
