@@ -22,6 +22,9 @@ gx_status gx_alloc_pitched(gx_context context, uint64_t row_bytes, uint64_t rows
 }
 
 gx_status gx_free(gx_context context, gx_device_ptr address) {
+    if (platform::has_lost_threads()) {
+        return GX_OK;
+    }
     if (platform::holds_loader_lock()) {
         return gx_free_later(context, address);
     }

@@ -77,6 +77,17 @@ gx_status gx_module_compile_file(gx_context context, const char* path,
     });
 }
 
+gx_status gx_module_compile_bytes(gx_context context, const void* data, uint64_t bytes,
+                                  const gx_compile_options* options, gx_module* out) {
+    return create(out, [&] {
+        const auto owner = object(context);
+        const CompileRequest request(options, owner->cache());
+        const compiler::Source saved{request.source_name,
+                                     std::string(read_bytes(data, bytes, "data"))};
+        return load_alone(owner, compile_for(*owner, saved, request), request.cache);
+    });
+}
+
 gx_status gx_module_load(gx_context context, const void* image, uint64_t bytes, gx_module* out) {
     return create(out, [&] {
         const auto owner = object(context);

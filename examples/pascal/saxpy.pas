@@ -5,7 +5,8 @@ program Saxpy;
 {$IFDEF MSWINDOWS}{$APPTYPE CONSOLE}{$ENDIF}
 
 uses
-  SysUtils, Gx;
+  {$IFDEF FPC}SysUtils{$ELSE}System.SysUtils{$ENDIF},
+  Gx;
 
 procedure Run(N: Integer);
 var

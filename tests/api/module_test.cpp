@@ -140,6 +140,11 @@ TEST_F(Compiling, LinkedModulesAreCachedAndKeepTheirSignatures) {
     EXPECT_REFUSED(GX_ERROR_COMPILE, gpu.link({inputs[0]}), "twice");
 }
 
+TEST_F(Compiling, TakesTheBytesOfSourceInAnyEncoding) {
+    const std::u16string source = u"__global__ void get(int* out) { *out = 7; }";
+    EXPECT_EQ(result_of(gpu.compile_bytes(std::as_bytes(std::span(source)))["get"]), 7);
+}
+
 TEST_F(Compiling, AKernelThatLaunchesKernelsJustWorks) {
     const Module module = gpu.compile(R"(
         __global__ void child(int* out) { atomicAdd(out, 1); }

@@ -28,9 +28,11 @@ TEST(Bind, MirrorsLayoutsInCSharp) {
 TEST(Bind, MirrorsLayoutsInPascal) {
     expect_lines(output_of({"bind", "--lang", "pascal", "--name", "Tables", version1}),
                  {"unit Tables;", "TTables = record", "TInt16Array3 = array[0..2] of Int16;",
-                  "    Padding: array[8..15] of Byte;\n    weights: TGxFloat4;\n",
-                  "    count: Int32;\n    Padding: array[12..15] of Byte;\n  end;",
+                  "TPadding8To15 = array[8..15] of Byte;",
+                  "    Padding: TPadding8To15;\n    weights: TGxFloat4;\n",
+                  "    count: Int32;\n    Padding: TPadding12To15;\n  end;",
                   "const &out: TPointerTo<Single>"});
+    EXPECT_THAT(output_of({"bind", "--lang", "pascal", version1}), Not(HasSubstr(": array[")));
 }
 
 TEST_F(Sources, BindGivesEachKernelAndTypeANameOfItsOwn) {

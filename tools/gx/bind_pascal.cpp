@@ -77,21 +77,15 @@ Dialect dialect_for(const BindingNames& names) {
 void print_type(const Declaration& type, std::ostream& out) {
     out << '\n';
     if (!type.element.empty()) {
-        out << "  " << type.name << " = array[0.." << type.length - 1 << "] of " << type.element
-            << ";\n";
+        out << "  " << type.name << " = array[" << type.first_index << ".."
+            << type.first_index + type.length - 1 << "] of " << type.element << ";\n";
         return;
     }
     out << "  // " << type.comment << "\n  " << type.name << " = packed record\n";
-    for (std::size_t i = 0; i < type.fields.size(); ++i) {
-        const Slot& field = type.fields[i];
-        out << "    " << field.name << ": ";
-        if (field.layout == nullptr) {
-            const auto end = i + 1 < type.fields.size() ? type.fields[i + 1].offset : type.size;
-            out << "array[" << field.offset << ".." << end - 1 << "] of Byte;\n";
-        } else {
-            const bool is_address = field.layout->kind == GX_LAYOUT_POINTER;
-            out << field.type << (is_address ? "; // A device address.\n" : ";\n");
-        }
+    for (const Slot& field : type.fields) {
+        const bool is_address = field.layout != nullptr && field.layout->kind == GX_LAYOUT_POINTER;
+        out << "    " << field.name << ": " << field.type
+            << (is_address ? "; // A device address.\n" : ";\n");
     }
     out << "  end;\n";
 }
@@ -150,8 +144,11 @@ std::string literal(const std::string& symbol) {
 }
 
 void print_record(const Binding& binding, const std::string& name, std::ostream& out) {
+    print_type(
+        {.name = binding.kernel_array, .element = "IGxKernel", .length = binding.methods.size()},
+        out);
     out << "\n  // A module's kernels, as typed methods.\n  " << name << " = record\n  private\n"
-        << "    FKernels: array[0.." << binding.methods.size() - 1 << "] of IGxKernel;\n"
+        << "    FKernels: " << binding.kernel_array << ";\n"
         << "  public\n    constructor Create(const Module: IGxModule);\n";
     for (const Method& method : binding.methods) {
         out << "    // " << method.comment << '\n' << heading("    procedure ", method, 6);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 #include <unordered_map>
+#include <utility>
 
 namespace gx::command {
 namespace {
@@ -84,6 +85,8 @@ public:
             }
         }
         declare_pointees();
+        declare_padding();
+        binding_.kernel_array = outer_.invent(dialect_.type_prefix + "KernelArray");
         name_members();
         return std::move(binding_);
     }
@@ -185,6 +188,26 @@ private:
                 spelling_of(*pointees_[next]);
             }
         }
+    }
+
+    /// Delphi keeps no RTTI for an array type with no name. These choose theirs after all others.
+    void declare_padding() {
+        std::vector<Declaration> others = std::exchange(binding_.types, {});
+        for (Declaration& type : others) {
+            std::uint64_t end = type.size;
+            for (auto field = type.fields.rbegin(); field != type.fields.rend(); ++field) {
+                if (field->layout == nullptr) {
+                    const std::string words = "padding " + std::to_string(field->offset) + " to " +
+                                              std::to_string(end - 1);
+                    field->type = declare(words, words,
+                                          {.element = "Byte",
+                                           .length = end - field->offset,
+                                           .first_index = field->offset});
+                }
+                end = field->offset;
+            }
+        }
+        std::ranges::move(others, std::back_inserter(binding_.types));
     }
 
     void name_members() {

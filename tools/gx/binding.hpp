@@ -37,6 +37,7 @@ struct Declaration {
     std::vector<Slot> fields;
     std::string element;
     std::uint64_t length = 0;
+    std::uint64_t first_index = 0; ///< An array of padding is indexed by its offsets.
 };
 
 struct Method {
@@ -49,6 +50,7 @@ struct Method {
 struct Binding {
     std::vector<Declaration> types; ///< Each comes after those that it holds.
     std::vector<Method> methods;
+    std::string kernel_array; ///< A free name, for the type of an array of the kernels.
 };
 
 struct BindingNames {

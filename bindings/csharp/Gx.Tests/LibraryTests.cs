@@ -60,6 +60,13 @@ public sealed class LibraryTests : DeviceTest
     }
 
     [Fact]
+    public void SourceCompilesFromItsBytesInAnyEncoding()
+    {
+        using GpuModule module = Gpu.CompileBytes(System.Text.Encoding.Unicode.GetBytes("__global__ void wide() {}"));
+        Assert.Equal("wide", Assert.Single(module.Kernels).Name);
+    }
+
+    [Fact]
     public void ScopesNestAndEndOnce()
     {
         var outer = new ProfilerRange("outer");

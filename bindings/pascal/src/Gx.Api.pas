@@ -6,7 +6,8 @@ unit Gx.Api;
 interface
 
 uses
-  SysUtils, Gx.Raw, Gx.Types, Gx.Values, Gx.Arguments;
+  {$IFDEF FPC}SysUtils, Classes{$ELSE}System.SysUtils, System.Classes{$ENDIF},
+  Gx.Raw, Gx.Types, Gx.Values, Gx.Arguments;
 
 type
   IGxObject = interface
@@ -53,8 +54,9 @@ type
     function IsDone: Boolean;
     // Makes later work wait for the event's last recording.
     procedure WaitFor(const Event: IGxEvent);
-    // Calls the handler once, on a thread of gx's own, when the work queued so far has ended.
-    procedure Notify(const Handler: TGxDoneEvent);
+    // Calls the handler once, when the work queued so far has ended: by default on gx's own thread.
+    procedure Notify(const Handler: TGxDoneEvent); overload;
+    procedure Notify(const Handler: TGxDoneEvent; Thread: TGxThread); overload;
     // Until EndGraph or CancelGraph, launches, copies and fills are recorded and not run.
     procedure BeginGraph;
     function EndGraph: IGxGraph;
@@ -73,7 +75,8 @@ type
     procedure RecordOn(const Stream: IGxStream = nil);
     procedure Synchronize;
     function IsDone: Boolean;
-    procedure Notify(const Handler: TGxDoneEvent);
+    procedure Notify(const Handler: TGxDoneEvent); overload;
+    procedure Notify(const Handler: TGxDoneEvent; Thread: TGxThread); overload;
     // Waits for both events.
     function MillisecondsSince(const Start: IGxEvent): Double;
   end;
@@ -176,6 +179,15 @@ type
     // These take PTX, a cubin, a fatbin or a .gxm file, and need no NVRTC.
     function Load(const Image: array of Byte): IGxModule;
     function LoadFile(const Path: string): IGxModule;
+    // A stream is read from its position to its end. Source may be in any encoding that a file may.
+    function CompileStream(Source: TStream): IGxModule; overload;
+    function CompileStream(Source: TStream; const Options: TGxCompileOptions): IGxModule; overload;
+    function LoadStream(Image: TStream): IGxModule;
+    // Name is that of an RCDATA resource.
+    function CompileResource(const Name: string): IGxModule; overload;
+    function CompileResource(const Name: string;
+      const Options: TGxCompileOptions): IGxModule; overload;
+    function LoadResource(const Name: string): IGxModule;
 
     function DefaultStream: IGxStream;
     // Lower priorities go first.

@@ -6,7 +6,8 @@ unit Gx.Arguments;
 interface
 
 uses
-  TypInfo, Gx.Raw, Gx.HostTypes, Gx.Values;
+  {$IFDEF FPC}TypInfo{$ELSE}System.TypInfo{$ENDIF},
+  Gx.Raw, Gx.HostTypes, Gx.Values;
 
 type
   // One argument. Numbers, buffers, textures, surfaces, mirrors and TArrays of numbers become one
@@ -87,7 +88,10 @@ function VariableAt(Data: Pointer; Info: PTypeInfo): TGxArg;
 
 implementation
 
-{$IFDEF FPC}
+{$IFNDEF FPC}
+uses
+  System.Rtti;
+{$ELSE}
 // Free Pascal 3.2 has no public CopyArray.
 procedure AddReferences(Data, Info: Pointer); external name 'FPC_ADDREF';
 procedure ReleaseReferences(Data, Info: Pointer); external name 'FPC_FINALIZE';

@@ -149,7 +149,7 @@ begin
   Result := FMemory.Buffer.host;
 end;
 
-function TGxHostBuffer<T>.At(Index: Int64): PElement;
+function TGxHostBuffer<T>.AddressOf(Index: Int64): PElement;
 begin
   RequireIndex(Index, Count);
   Result := Data;
@@ -158,12 +158,12 @@ end;
 
 function TGxHostBuffer<T>.GetItem(Index: Int64): T;
 begin
-  Result := At(Index)^;
+  Result := AddressOf(Index)^;
 end;
 
 procedure TGxHostBuffer<T>.SetItem(Index: Int64; Value: T);
 begin
-  At(Index)^ := Value;
+  AddressOf(Index)^ := Value;
 end;
 
 function TGxHostBuffer<T>.Buffer: TGxBuffer<T>;

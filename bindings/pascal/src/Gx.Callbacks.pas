@@ -1,4 +1,4 @@
-// Calls Pascal handlers from the library's threads.
+// Calls Pascal handlers when queued work has ended, on the library's thread or the main one.
 unit Gx.Callbacks;
 
 {$I Gx.Settings.inc}
@@ -9,28 +9,43 @@ uses
   Gx.Types;
 
 // Subscribe is gx_stream_notify or gx_event_notify.
-procedure NotifyWhenDone(Subscribe, Handle: Pointer; const Handler: TGxDoneEvent);
-procedure SendWarningsTo(const Handler: TGxWarningEvent);
+procedure NotifyWhenDone(Subscribe, Handle: Pointer; const Handler: TGxDoneEvent;
+  Thread: TGxThread);
+procedure CancelNotificationsOf(Target: TObject);
+// Readies the run-time library for calls from threads that it did not start.
+procedure RequireThreads;
 
 implementation
 
 uses
-  SysUtils, SyncObjs, Gx.Raw, Gx.Errors;
+  {$IFDEF FPC}SysUtils, Classes, SyncObjs
+  {$ELSE}System.SysUtils, System.Classes, System.SyncObjs{$ENDIF},
+  Gx.Raw, Gx.Errors;
 
 type
   TSubscribe = function(Handle: Pointer; Callback: gx_done_callback; UserData: Pointer): gx_status;
     cdecl;
-  PDoneEvent = ^TGxDoneEvent;
+
+  // One call of a handler. It frees itself once that is made.
+  TNotice = class
+  private
+    FHandler: TGxDoneEvent; // Nil once it is cancelled.
+    FThread: TGxThread;
+    FError: EGxError;
+    procedure Deliver;
+  public
+    constructor Create(const Handler: TGxDoneEvent; Thread: TGxThread);
+    destructor Destroy; override;
+  end;
+
+const
+  // How long the program's end waits for the next handler that is due, and then for a running one.
+  DueMilliseconds = 2000;
+  RunningMilliseconds = 200;
 
 var
   Lock: TCriticalSection;
-  WarningHandler: TGxWarningEvent;
-  Pending: Integer;
-
-procedure CountPending(Change: Integer);
-begin
-  {$IFDEF FPC}InterlockedExchangeAdd{$ELSE}AtomicIncrement{$ENDIF}(Pending, Change);
-end;
+  Notices: TList;
 
 procedure RequireThreads;
 {$IFDEF UNIX}
@@ -45,97 +60,156 @@ begin
 {$ELSE}
 begin
 {$ENDIF}
-  // The run-time library sets this only for threads that it starts itself.
   IsMultiThread := True;
 end;
 
-procedure Forget(Handler: Pointer);
+constructor TNotice.Create(const Handler: TGxDoneEvent; Thread: TGxThread);
 begin
-  FreeMem(Handler);
-  CountPending(-1);
+  inherited Create;
+  FHandler := Handler;
+  FThread := Thread;
+  Lock.Enter;
+  try
+    Notices.Add(Self);
+  finally
+    Lock.Leave;
+  end;
+end;
+
+destructor TNotice.Destroy;
+begin
+  Lock.Enter;
+  Notices.Remove(Self);
+  Lock.Leave;
+  FError.Free;
+  inherited;
 end;
 
 // An exception must not unwind into the library, and there is no caller to give it to.
-procedure ReportException;
-begin
-  ShowException(ExceptObject, ExceptAddr);
-end;
-
-procedure CallDoneHandler(const Handler: TGxDoneEvent; Status: gx_status; Text: PAnsiChar);
+procedure TNotice.Deliver;
 var
-  Error: EGxError;
+  Handler: TGxDoneEvent;
 begin
-  Error := nil;
+  Lock.Enter;
+  Handler := FHandler;
+  Lock.Leave;
   try
-    if Status <> GX_OK then
-      Error := NewError(Status, FromUtf8(Text));
-    Handler(Error);
+    if Assigned(Handler) then
+      Handler(FError);
   except
-    if ExceptObject = Error then
-      Error := nil; // The handler raised it, which passed its ownership on.
-    ReportException;
+    if ExceptObject = FError then
+      FError := nil; // The handler raised it, which passed its ownership on.
+    if (FThread = TGxThread.Main) and Assigned(ApplicationHandleException) then
+      ApplicationHandleException(nil)
+    else
+      ShowException(ExceptObject, ExceptAddr);
   end;
-  Error.Free;
+  Free;
 end;
 
 procedure OnDone(UserData: Pointer; Status: gx_status; Text: PAnsiChar); cdecl;
+var
+  Notice: TNotice;
 begin
-  CallDoneHandler(PDoneEvent(UserData)^, Status, Text);
-  Forget(UserData);
+  Notice := TNotice(UserData);
+  try
+    if Status <> GX_OK then
+      Notice.FError := NewError(Status, FromUtf8(Text));
+    if Notice.FThread = TGxThread.Main then
+      TThread.Queue(nil, Notice.Deliver)
+    else
+      Notice.Deliver;
+  except
+    ShowException(ExceptObject, ExceptAddr);
+  end;
 end;
 
-procedure NotifyWhenDone(Subscribe, Handle: Pointer; const Handler: TGxDoneEvent);
+procedure NotifyWhenDone(Subscribe, Handle: Pointer; const Handler: TGxDoneEvent;
+  Thread: TGxThread);
 var
-  Kept: PDoneEvent;
+  Notice: TNotice;
   Status: gx_status;
 begin
   if not Assigned(Handler) then
     Refuse(GX_ERROR_ARGUMENT, 'Notify needs a handler, but was given nil.', []);
   RequireThreads;
-  GetMem(Kept, SizeOf(TMethod));
-  Kept^ := Handler;
-  CountPending(1);
-  Status := TSubscribe(Subscribe)(Handle, OnDone, Kept);
+  Notice := TNotice.Create(Handler, Thread);
+  Status := TSubscribe(Subscribe)(Handle, OnDone, Notice);
   if Status <> GX_OK then
-    Forget(Kept);
+    Notice.Free;
   Check(Status);
 end;
 
-procedure OnWarning(UserData: Pointer; Text: PAnsiChar); cdecl;
+procedure CancelNotificationsOf(Target: TObject);
+var
+  Notice: Pointer;
 begin
   Lock.Enter;
   try
-    if Assigned(WarningHandler) then
-      WarningHandler(FromUtf8(Text));
-  except
-    ReportException;
+    for Notice in Notices do
+      if TMethod(TNotice(Notice).FHandler).Data = Pointer(Target) then
+        TNotice(Notice).FHandler := nil;
+  finally
+    Lock.Leave;
   end;
-  Lock.Leave;
 end;
 
-procedure SendWarningsTo(const Handler: TGxWarningEvent);
+// The library refuses to count where its threads have gone, and then nothing can be called either.
+function OwedCalls: UInt64;
 begin
-  GxLoad;
-  if Assigned(Handler) then
-    RequireThreads;
-  Lock.Enter;
-  WarningHandler := Handler;
-  Lock.Leave;
-  if Assigned(Handler) then
-    Check(gx_set_log_callback(OnWarning, nil))
-  else
-    Check(gx_set_log_callback(nil, nil));
+  if gx_count_notifications(OnDone, Result) <> GX_OK then
+    Result := 0;
+end;
+
+// Waits for as long as calls keep ending. Returns whether all have.
+function WaitForCalls(Patience: Integer): Boolean;
+var
+  Before: UInt64;
+  Waited: Integer;
+begin
+  Waited := 0;
+  while (OwedCalls > 0) and (Waited < Patience) do
+  begin
+    Before := OwedCalls;
+    Sleep(10);
+    if OwedCalls < Before then
+      Waited := 0
+    else
+      Inc(Waited, 10);
+  end;
+  Result := OwedCalls = 0;
+end;
+
+// No handler may start once the run-time library is gone. The main thread's queue is not served,
+// since the forms that it would call have been freed: a handler in TThread.Synchronize stays there.
+function EndNotifications: Boolean;
+begin
+  if not Assigned(gx_count_notifications) or WaitForCalls(DueMilliseconds) then
+    Exit(True);
+  gx_cancel_notifications(OnDone);
+  Result := WaitForCalls(RunningMilliseconds);
+end;
+
+procedure FreeNotices;
+var
+  Notice: TNotice;
+begin
+  while Notices.Count > 0 do
+  begin
+    Notice := TNotice(Notices.Last);
+    TThread.RemoveQueuedEvents(nil, Notice.Deliver);
+    Notice.Free;
+  end;
+  Notices.Free;
+  Lock.Free;
 end;
 
 initialization
   Lock := TCriticalSection.Create;
+  Notices := TList.Create;
 
 finalization
-  // No handler may run once the run-time library is gone.
-  while Pending > 0 do
-    Sleep(1);
-  if Assigned(WarningHandler) then
-    SendWarningsTo(nil);
-  Lock.Free;
+  if EndNotifications then
+    FreeNotices;
 
 end.

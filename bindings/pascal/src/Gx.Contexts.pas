@@ -15,7 +15,8 @@ function FindInstallation: TGxInstallation;
 implementation
 
 uses
-  Gx.Raw, Gx.Errors, Gx.Handles, Gx.Streams, Gx.Modules;
+  {$IFDEF FPC}SysUtils, Classes{$ELSE}System.SysUtils, System.Classes{$ENDIF},
+  Gx.Raw, Gx.Errors, Gx.Handles, Gx.Streams, Gx.Modules, Gx.Sources;
 
 type
   TGxContext = class(TGxOwner, IGxContext)
@@ -33,6 +34,13 @@ type
       const Options: TGxCompileOptions): IGxModule; overload;
     function Load(const Image: array of Byte): IGxModule;
     function LoadFile(const Path: string): IGxModule;
+    function CompileStream(Source: TStream): IGxModule; overload;
+    function CompileStream(Source: TStream; const Options: TGxCompileOptions): IGxModule; overload;
+    function LoadStream(Image: TStream): IGxModule;
+    function CompileResource(const Name: string): IGxModule; overload;
+    function CompileResource(const Name: string;
+      const Options: TGxCompileOptions): IGxModule; overload;
+    function LoadResource(const Name: string): IGxModule;
     function DefaultStream: IGxStream;
     function CreateStream(Priority: Integer): IGxStream;
     function BorrowStream(Native: Pointer): IGxStream;
@@ -210,6 +218,42 @@ var
 begin
   Check(gx_module_load_file(FHandle, PAnsiChar(ToUtf8(Path)), Module));
   Result := WrapModule(Self, Module);
+end;
+
+function TGxContext.CompileStream(Source: TStream): IGxModule;
+begin
+  Result := CompileStream(Source, Default(TGxCompileOptions));
+end;
+
+function TGxContext.CompileStream(Source: TStream; const Options: TGxCompileOptions): IGxModule;
+begin
+  Result := CompileBytes(Self, ReadToEnd(Source), Options);
+end;
+
+function TGxContext.LoadStream(Image: TStream): IGxModule;
+begin
+  Result := Load(ReadToEnd(Image));
+end;
+
+function TGxContext.CompileResource(const Name: string): IGxModule;
+begin
+  Result := CompileResource(Name, Default(TGxCompileOptions));
+end;
+
+function TGxContext.CompileResource(const Name: string;
+  const Options: TGxCompileOptions): IGxModule;
+var
+  Named: TGxCompileOptions;
+begin
+  Named := Options;
+  if Named.Name = '' then
+    Named.Name := Name;
+  Result := CompileBytes(Self, ReadResource(Name), Named);
+end;
+
+function TGxContext.LoadResource(const Name: string): IGxModule;
+begin
+  Result := Load(ReadResource(Name));
 end;
 
 function TGxContext.DefaultStream: IGxStream;

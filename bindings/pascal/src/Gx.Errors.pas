@@ -6,7 +6,8 @@ unit Gx.Errors;
 interface
 
 uses
-  SysUtils, Gx.Raw;
+  {$IFDEF FPC}SysUtils{$ELSE}System.SysUtils{$ENDIF},
+  Gx.Raw;
 
 type
   EGxError = class(Exception)

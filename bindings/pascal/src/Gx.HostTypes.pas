@@ -6,7 +6,8 @@ unit Gx.HostTypes;
 interface
 
 uses
-  TypInfo, Gx.Raw;
+  {$IFDEF FPC}TypInfo{$ELSE}System.TypInfo{$ENDIF},
+  Gx.Raw;
 
 type
   // CUDA's __half and __nv_bfloat16, as bits.
@@ -61,7 +62,9 @@ function NameOrNil(const Field: THostField): PAnsiChar;
 implementation
 
 uses
-  SysUtils, SyncObjs, Generics.Collections, {$IFNDEF FPC}System.Rtti,{$ENDIF} Gx.Errors;
+  {$IFDEF FPC}SysUtils, SyncObjs, Generics.Collections,
+  {$ELSE}System.SysUtils, System.SyncObjs, System.Generics.Collections, System.Rtti,{$ENDIF}
+  Gx.Errors;
 
 {$I Gx.Dictionary.inc}
 
@@ -109,7 +112,8 @@ begin
     tkFloat:
       if Data.FloatType = ftSingle then
         Result := GX_TYPE_FLOAT32
-      else if Data.FloatType = ftDouble then
+      else if (Data.FloatType = ftDouble) or
+        (Data.FloatType = ftExtended) and (SizeOf(Extended) = SizeOf(Double)) then
         Result := GX_TYPE_FLOAT64;
     tkPointer:
       Result := GX_TYPE_POINTER;
@@ -149,6 +153,11 @@ begin
   end;
 end;
 
+function IsKnownOnlyBySize(Info: PTypeInfo; const Fields: TArray<THostField>): Boolean;
+begin
+  Result := False;
+end;
+
 function ElementOf(Info: PTypeInfo): PTypeInfo;
 begin
   if Info.Kind = tkArray then
@@ -159,7 +168,7 @@ end;
 
 {$ELSE}
 
-// Delphi gives no type for a field whose type has no name, such as an array declared in place.
+// Delphi gives no type for a static array declared in place, or an enumeration with explicit values.
 function FieldsOf(Info: PTypeInfo): TArray<THostField>;
 var
   Context: TRttiContext;
@@ -178,6 +187,17 @@ begin
     else
       Result[I].FieldType := HostTypeOf(Table[I].FieldType.Handle);
   end;
+end;
+
+// Where RTTI leaves a gap in a record that holds no references, its bytes are still all there is.
+function IsKnownOnlyBySize(Info: PTypeInfo; const Fields: TArray<THostField>): Boolean;
+var
+  Field: THostField;
+begin
+  Result := Fields = nil;
+  for Field in Fields do
+    Result := Result or (Field.FieldType = HostTypeOf(nil));
+  Result := Result and (GetTypeData(Info).RecSize > 0) and not IsManaged(Info);
 end;
 
 function Followed(Reference: PPTypeInfo): PTypeInfo;
@@ -247,7 +267,8 @@ procedure THostType.Analyse(Info: PTypeInfo);
 begin
   if Info = nil then
   begin
-    Name := 'a value whose type has no name or no RTTI';
+    Name := 'a value for which Delphi keeps no RTTI (a static array needs a type with a name, ' +
+      'and an enumeration must have no explicit values)';
     Exit;
   end;
   Name := Info.Name;
@@ -283,7 +304,13 @@ procedure THostType.AnalyseRecord(Info: PTypeInfo);
 begin
   Size := GetTypeData(Info).RecSize;
   Fields := FieldsOf(Info);
-  if Fields = nil then
+  if IsKnownOnlyBySize(Info, Fields) then
+  begin
+    Kind := THostKind.Struct;
+    Fields := nil;
+    DefinePlain([]);
+  end
+  else if Fields = nil then
     Name := 'a record with no fields in its RTTI'
   else if Fields[0].FieldType.IsWrapped then
     Kind := THostKind.Reference
@@ -338,6 +365,8 @@ var
   Channel: THostType;
   Field: THostField;
 begin
+  if (Kind = THostKind.Struct) and (Fields = nil) then
+    Refuse(GX_ERROR_ARGUMENT, '%s cannot be a texel: its fields have no RTTI.', [Name]);
   Channel := Self;
   if Kind = THostKind.FixedArray then
     Channel := Element

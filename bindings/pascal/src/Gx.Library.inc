@@ -52,6 +52,16 @@ begin
   SendWarningsTo(Handler);
 end;
 
+class procedure TGx.CancelNotifications(Target: TObject);
+begin
+  CancelNotificationsOf(Target);
+end;
+
+class procedure TGx.SetLibraryFolder(const Folder: string);
+begin
+  TGxLibrary.LookFirstIn(UnicodeString(Folder));
+end;
+
 class procedure TGx.SetCopyThreads(Count: Integer);
 begin
   GxLoad;

@@ -1,12 +1,12 @@
 // Finds and opens gx's native library, for Gx.Raw.
 unit Gx.Loader;
 
-{$IFDEF FPC}{$MODE DELPHI}{$ENDIF}
+{$I Gx.Settings.inc}
 
 interface
 
 uses
-  SysUtils;
+  {$IFDEF FPC}SysUtils{$ELSE}System.SysUtils{$ENDIF};
 
 {$IF SizeOf(Pointer) <> 8}{$MESSAGE FATAL 'gx needs a 64-bit target.'}{$IFEND}
 
@@ -24,13 +24,15 @@ type
   public
     // Opens the file that GX_LIBRARY names, else looks beside the program and asks the system.
     class function Open(AbiVersion: UInt32): TGxLibrary; static;
+    class procedure LookFirstIn(const Folder: UnicodeString); static;
     function Find(const Name: AnsiString): Pointer;
   end;
 
 implementation
 
 uses
-  {$IFDEF MSWINDOWS}Windows{$ELSE}{$IFDEF FPC}dl{$ELSE}Posix.Dlfcn{$ENDIF}{$ENDIF};
+  {$IFDEF MSWINDOWS}{$IFDEF FPC}Windows{$ELSE}Winapi.Windows{$ENDIF}
+  {$ELSE}{$IFDEF FPC}dl{$ELSE}Posix.Dlfcn{$ENDIF}{$ENDIF};
 
 const
 {$IFDEF MSWINDOWS}
@@ -38,6 +40,9 @@ const
 {$ELSE}
   FileNames: array[0..1] of UnicodeString = ('libgx.so.1', 'libgx.so');
 {$ENDIF}
+
+var
+  ChosenFolder: UnicodeString;
 
 {$IFDEF MSWINDOWS}
 
@@ -68,8 +73,11 @@ begin
 end;
 
 function NamedLibrary: UnicodeString;
+var
+  Buffer: array[0..32767] of WideChar;
 begin
-  Result := SysUtils.GetEnvironmentVariable(UnicodeString('GX_LIBRARY'));
+  SetString(Result, PWideChar(@Buffer), GetEnvironmentVariableW('GX_LIBRARY', @Buffer,
+    Length(Buffer)));
 end;
 
 {$ELSE}
@@ -120,19 +128,32 @@ begin
       [FPath, GetVersion(), Needed]);
 end;
 
+class procedure TGxLibrary.LookFirstIn(const Folder: UnicodeString);
+begin
+  ChosenFolder := IncludeTrailingPathDelimiter(ExpandFileName(Folder));
+end;
+
 function Candidates: TArray<UnicodeString>;
-var
-  I: Integer;
+
+  procedure AddFolder(const Folder: UnicodeString);
+  var
+    Name: UnicodeString;
+  begin
+    for Name in FileNames do
+    begin
+      SetLength(Result, Length(Result) + 1);
+      Result[High(Result)] := Folder + Name;
+    end;
+  end;
+
 begin
   Result := nil;
   if NamedLibrary <> '' then
     Exit(TArray<UnicodeString>.Create(NamedLibrary));
-  SetLength(Result, 2 * Length(FileNames));
-  for I := 0 to High(FileNames) do
-  begin
-    Result[I] := ProgramFolder + FileNames[I];
-    Result[Length(FileNames) + I] := FileNames[I];
-  end;
+  if ChosenFolder <> '' then
+    AddFolder(ChosenFolder);
+  AddFolder(ProgramFolder);
+  AddFolder('');
 end;
 
 class function TGxLibrary.Open(AbiVersion: UInt32): TGxLibrary;

@@ -6,7 +6,8 @@ unit Gx.Memory;
 interface
 
 uses
-  TypInfo, Gx.Raw, Gx.Types, Gx.Api, Gx.HostTypes, Gx.Values;
+  {$IFDEF FPC}TypInfo{$ELSE}System.TypInfo{$ENDIF},
+  Gx.Raw, Gx.Types, Gx.Api, Gx.HostTypes, Gx.Values;
 
 type
   // A typed buffer of the C ABI, and what keeps its memory alive. With a stream, work is only queued.

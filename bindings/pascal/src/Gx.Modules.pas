@@ -16,6 +16,8 @@ type
 function WrapModule(const Context: IGxContext; Handle: gx_module): IGxModule;
 function CompileModule(const Context: IGxContext; Call: TCompileFunction; const Text: string;
   const Options: TGxCompileOptions): IGxModule;
+function CompileBytes(const Context: IGxContext; const Source: array of Byte;
+  const Options: TGxCompileOptions): IGxModule;
 function LinkModule(const Context: IGxContext; const Inputs: array of TGxLinkInput;
   const Options: TGxCompileOptions): IGxModule;
 function BuildProgramFile(const Path: string; const Architectures: array of UInt32;
@@ -25,7 +27,9 @@ function OpenProgramFile(const Path: string): IGxProgram;
 implementation
 
 uses
-  SysUtils, SyncObjs, Generics.Collections, Gx.Errors, Gx.Handles, Gx.Signatures, Gx.Kernels;
+  {$IFDEF FPC}SysUtils, SyncObjs, Generics.Collections
+  {$ELSE}System.SysUtils, System.SyncObjs, System.Generics.Collections{$ENDIF},
+  Gx.Errors, Gx.Handles, Gx.Signatures, Gx.Kernels;
 
 {$I Gx.Dictionary.inc}
 
@@ -141,6 +145,17 @@ var
 begin
   Raw.Assign(Options);
   Check(Call(Context.Handle, Raw.Keep(Text), @Raw.Value, Module));
+  Result := WrapModule(Context, Module);
+end;
+
+function CompileBytes(const Context: IGxContext; const Source: array of Byte;
+  const Options: TGxCompileOptions): IGxModule;
+var
+  Raw: TRawOptions;
+  Module: gx_module;
+begin
+  Raw.Assign(Options);
+  Check(gx_module_compile_bytes(Context.Handle, @Source, Length(Source), @Raw.Value, Module));
   Result := WrapModule(Context, Module);
 end;
 

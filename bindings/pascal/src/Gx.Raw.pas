@@ -3,8 +3,7 @@
 // The C ABI of gx, name for name: include/gx/gx.h has the rules. Call GxLoad first.
 unit Gx.Raw;
 
-{$IFDEF FPC}{$MODE DELPHI}{$ENDIF}
-{$ALIGN 8}
+{$I Gx.Settings.inc}
 
 interface
 
@@ -712,6 +711,9 @@ var
   // The same for a file, whose folder is searched for headers. GX_ERROR_IO if it cannot be read.
   gx_module_compile_file: function(context: gx_context; path: PAnsiChar;
     options: Pgx_compile_options; out &out: gx_module): gx_status; cdecl;
+  // As gx_module_compile, for source in any encoding that a file may have, such as a resource's.
+  gx_module_compile_bytes: function(context: gx_context; data: Pointer; bytes: UInt64;
+    options: Pgx_compile_options; out &out: gx_module): gx_status; cdecl;
   // Loads PTX, a cubin, a fatbin or a .gxm file, with no need of NVRTC.
   gx_module_load: function(context: gx_context; image: Pointer; bytes: UInt64;
     out &out: gx_module): gx_status; cdecl;
@@ -979,6 +981,7 @@ begin
   @gx_count_notifications := Source.Find('gx_count_notifications');
   @gx_module_compile := Source.Find('gx_module_compile');
   @gx_module_compile_file := Source.Find('gx_module_compile_file');
+  @gx_module_compile_bytes := Source.Find('gx_module_compile_bytes');
   @gx_module_load := Source.Find('gx_module_load');
   @gx_module_load_file := Source.Find('gx_module_load_file');
   @gx_module_link := Source.Find('gx_module_link');

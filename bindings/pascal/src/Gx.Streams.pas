@@ -21,7 +21,8 @@ type
     procedure Synchronize;
     function IsDone: Boolean;
     procedure WaitFor(const Event: IGxEvent);
-    procedure Notify(const Handler: TGxDoneEvent);
+    procedure Notify(const Handler: TGxDoneEvent); overload;
+    procedure Notify(const Handler: TGxDoneEvent; Thread: TGxThread); overload;
     procedure BeginGraph;
     function EndGraph: IGxGraph;
     procedure CancelGraph;
@@ -34,7 +35,8 @@ type
     procedure RecordOn(const Stream: IGxStream);
     procedure Synchronize;
     function IsDone: Boolean;
-    procedure Notify(const Handler: TGxDoneEvent);
+    procedure Notify(const Handler: TGxDoneEvent); overload;
+    procedure Notify(const Handler: TGxDoneEvent; Thread: TGxThread); overload;
     function MillisecondsSince(const Start: IGxEvent): Double;
   end;
 
@@ -75,7 +77,12 @@ end;
 
 procedure TGxStream.Notify(const Handler: TGxDoneEvent);
 begin
-  NotifyWhenDone(@gx_stream_notify, FHandle, Handler);
+  Notify(Handler, TGxThread.Background);
+end;
+
+procedure TGxStream.Notify(const Handler: TGxDoneEvent; Thread: TGxThread);
+begin
+  NotifyWhenDone(@gx_stream_notify, FHandle, Handler, Thread);
 end;
 
 procedure TGxStream.BeginGraph;
@@ -133,7 +140,12 @@ end;
 
 procedure TGxEvent.Notify(const Handler: TGxDoneEvent);
 begin
-  NotifyWhenDone(@gx_event_notify, FHandle, Handler);
+  Notify(Handler, TGxThread.Background);
+end;
+
+procedure TGxEvent.Notify(const Handler: TGxDoneEvent; Thread: TGxThread);
+begin
+  NotifyWhenDone(@gx_event_notify, FHandle, Handler, Thread);
 end;
 
 function TGxEvent.MillisecondsSince(const Start: IGxEvent): Double;

@@ -6,7 +6,8 @@ unit Gx.Textures;
 interface
 
 uses
-  TypInfo, Gx.Types, Gx.Api, Gx.Handles, Gx.Memory, Gx.Regions;
+  {$IFDEF FPC}TypInfo{$ELSE}System.TypInfo{$ENDIF},
+  Gx.Types, Gx.Api, Gx.Handles, Gx.Memory, Gx.Regions;
 
 type
   // An array's shape, without its texels' type. A Y or Z of 0 leaves that dimension out.
@@ -32,7 +33,8 @@ function SurfaceOfArray(const Texels: IGxObject): IGxSurface;
 implementation
 
 uses
-  Math, Gx.Raw, Gx.Errors, Gx.HostTypes;
+  {$IFDEF FPC}Math{$ELSE}System.Math{$ENDIF},
+  Gx.Raw, Gx.Errors, Gx.HostTypes;
 
 type
   TGxTexture = class(TGxHandleArgument, IGxTexture)

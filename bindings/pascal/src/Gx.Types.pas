@@ -6,7 +6,8 @@ unit Gx.Types;
 interface
 
 uses
-  SysUtils, Gx.Errors;
+  {$IFDEF FPC}SysUtils{$ELSE}System.SysUtils{$ENDIF},
+  Gx.Errors;
 
 type
   TGxDim3 = record
@@ -101,6 +102,9 @@ type
     LevelBias, MinLevel: Single;
     MaxLevel: Single; // 0 means the last.
   end;
+
+  // Where a handler runs. The main thread runs it from its message loop, or in CheckSynchronize.
+  TGxThread = (Background, Main);
 
   // Error is nil if all went well. It is freed when the handler returns.
   TGxDoneEvent = procedure(Error: EGxError) of object;

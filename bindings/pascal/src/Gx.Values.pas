@@ -6,7 +6,8 @@ unit Gx.Values;
 interface
 
 uses
-  Generics.Collections, Gx.Raw, Gx.HostTypes;
+  {$IFDEF FPC}Generics.Collections{$ELSE}System.Generics.Collections{$ENDIF},
+  Gx.Raw, Gx.HostTypes;
 
 {$I Gx.Dictionary.inc}
 
@@ -41,7 +42,7 @@ type
 implementation
 
 uses
-  SysUtils;
+  {$IFDEF FPC}SysUtils{$ELSE}System.SysUtils{$ENDIF};
 
 {$I Gx.Dictionary.inc}
 

@@ -63,6 +63,7 @@ type
   TGxNumber = Gx.Types.TGxNumber;
   TGxSampler = Gx.Types.TGxSampler;
   TGxLimit = Gx.Types.TGxLimit;
+  TGxThread = Gx.Types.TGxThread;
   TGxDoneEvent = Gx.Types.TGxDoneEvent;
   TGxWarningEvent = Gx.Types.TGxWarningEvent;
 
@@ -81,6 +82,10 @@ type
     class function OpenProgram(const Path: string): IGxProgram; static;
     // The handler is called on any thread, one call at a time. With nil, warnings go to stderr.
     class procedure SetWarningHandler(const Handler: TGxWarningEvent); static;
+    // Drops the calls that Notify still owes to the object's methods. Call it before freeing one.
+    class procedure CancelNotifications(Target: TObject); static;
+    // Where the native library is looked for first, unless GX_LIBRARY is set or it is loaded already.
+    class procedure SetLibraryFolder(const Folder: string); static;
     // The most threads that a large copy uses. With 0, gx chooses.
     class procedure SetCopyThreads(Count: Integer); static;
     // Opens a named range on this thread, which NVTX profilers show.
@@ -155,7 +160,7 @@ type
     PElement = ^T;
   private
     FMemory: IGxMemory;
-    function At(Index: Int64): PElement;
+    function AddressOf(Index: Int64): PElement;
     function GetItem(Index: Int64): T;
     procedure SetItem(Index: Int64; Value: T);
   public
@@ -276,7 +281,7 @@ function GxDim(X, Y: Int64; Z: Int64 = 1): TGxDim3;
 implementation
 
 uses
-  Gx.Raw, Gx.Callbacks, Gx.Modules, Gx.Contexts;
+  Gx.Raw, Gx.Callbacks, Gx.Warnings, Gx.Modules, Gx.Contexts;
 
 {$I Gx.Library.inc}
 {$I Gx.Buffers.inc}

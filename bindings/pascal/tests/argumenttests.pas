@@ -39,7 +39,7 @@ type
     procedure SmallAndAlignedParametersArrive;
     procedure ARecordOfOneSingleArrives;
     procedure APackedRecordIsRearranged;
-    procedure SwappedFieldsAreRefusedWithBothLayouts;
+    procedure SwappedFieldsAreRefusedUnlessTheirNamesAreKnown;
     procedure GridsCoverTheirThreads;
     procedure SharedMemoryAndCooperationAreAsked;
     procedure RawParametersPointToValues;
@@ -179,10 +179,22 @@ begin
     ['given:', '9 bytes', 'kernel:', '16 bytes']);
 end;
 
-procedure TArgumentTest.SwappedFieldsAreRefusedWithBothLayouts;
+procedure TArgumentTest.SwappedFieldsAreRefusedUnlessTheirNamesAreKnown;
+{$IFDEF DELPHI_STAND_IN}
+var
+  Swapped: TSwappedTagged;
+  Sum: TArray<Double>;
+begin
+  Swapped.Value := 0.5;
+  Swapped.Tag := #2;
+  Sum := [0];
+  Kernels['read_tagged'].Run(One, [TGxArg.From<TSwappedTagged>(Swapped), Sum]);
+  AssertEquals(200.5, Sum[0], 0);
+{$ELSE}
 begin
   LaunchIsRefused('read_tagged', [TGxArg.From<TSwappedTagged>(Default(TSwappedTagged)), nil],
     ['given:', 'TSwappedTagged', 'kernel:', 'char tag at 0']);
+{$ENDIF}
 end;
 
 procedure TArgumentTest.GridsCoverTheirThreads;

@@ -32,7 +32,7 @@ const
   PlainPtx = '.version 7.0'#10'.target sm_75'#10'.address_size 64'#10 +
     '.visible .entry idle(.param .u32 n) {'#10'%s;'#10'}'#10;
 
-procedure Save(const Path, Text: string);
+procedure Save(const Path: string; const Text: AnsiString);
 begin
   with TFileStream.Create(Path, fmCreate) do
     try
@@ -239,7 +239,7 @@ begin
   Block := Kernels['saxpy'].SuggestBlock;
   AssertTrue((Block >= 32) and (Block <= Kernels['saxpy'].Info.MaxThreadsPerBlock));
   AssertTrue(Kernels['saxpy'].Occupancy(Block) >= 1);
-  AssertEquals(3, Length(TGx.Version.Split(['.'])));
+  AssertEquals(3, Length(AnsiString(TGx.Version).Split(['.'])));
   with TGx.Installation do
     AssertEquals(CompilerProblem, CompilerVersion = 0, CompilerProblem <> '');
   try

@@ -21,14 +21,17 @@ type
   end;
 
   TJob = record
-    Input: TFloats;
-    Output: TArray<Single>;
+    &In: TFloats;
+    &Out: TArray<Single>;
     Scale: Single;
   end;
 
+  TMatrix = array[0..1, 0..1] of Single;
+  TInputs = array[0..1] of TFloats;
+
   TTransform = record
-    Matrix: array[0..1, 0..1] of Single;
-    Inputs: array[0..1] of TFloats;
+    Matrix: TMatrix;
+    Inputs: TInputs;
   end;
 
   TNode = record
@@ -38,7 +41,7 @@ type
 
   TNamed = record
     Width: Integer;
-    Name: string;
+    Height: string;
   end;
 
   TRows = array of array of Integer;
@@ -108,11 +111,11 @@ procedure TNestingTest.ConstIsShallow;
 var
   Job: TJob;
 begin
-  Job.Input := TFloats.Upload(Gpu, [1, 2]);
-  Job.Output := [0, 0];
+  Job.&In := TFloats.Upload(Gpu, [1, 2]);
+  Job.&Out := [0, 0];
   Job.Scale := 3;
   Kernels['do_job'].Run(GxBlocks(1, 2), [TGxArg.From<TJob>(Job)]);
-  Same([3.0, 6.0], Job.Output);
+  Same([3.0, 6.0], Job.&Out);
 end;
 
 procedure TNestingTest.WhatIsConstIsNotCopiedBack;

@@ -11,7 +11,8 @@ procedure RunScenario(const Name: string);
 implementation
 
 uses
-  {$IFDEF MSWINDOWS}Windows,{$ENDIF} SysUtils, fpcunit, testregistry, Gx, Support;
+  {$IFDEF MSWINDOWS}Windows,{$ENDIF} SysUtils, Classes, heaptrc, fpcunit, testregistry, Gx,
+  Support;
 
 type
   TProcessTest = class(TTestCase)
@@ -22,11 +23,16 @@ type
     procedure A32BitLibraryIsNamed;
     procedure AFaultReachesTheHandlerAndLaterCalls;
     procedure ExitWithWorkInFlightIsClean;
+    procedure ExitRunsTheHandlersThatAreDue;
+    procedure ExitDoesNotWaitForAHandlerThatNeedsTheMainThread;
     procedure CallbacksNeedThreadSupport;
   end;
 
   TListener = class
     class procedure Done(Error: EGxError);
+    class procedure Succeed(Error: EGxError);
+    class procedure Synchronize(Error: EGxError);
+    class procedure Spoil;
   end;
 
 var
@@ -39,6 +45,22 @@ class procedure TListener.Done(Error: EGxError);
 begin
   if Error <> nil then
     Heard := Error.ClassType;
+end;
+
+class procedure TListener.Succeed(Error: EGxError);
+begin
+  ExitCode := 0;
+end;
+
+class procedure TListener.Synchronize(Error: EGxError);
+begin
+  TThread.Synchronize(nil, Spoil);
+end;
+
+// By then a program's forms have been freed.
+class procedure TListener.Spoil;
+begin
+  ExitCode := 1;
 end;
 
 function StartWork: Boolean;
@@ -87,6 +109,25 @@ begin
   Stream.Notify(TListener.Done);
 end;
 
+procedure LeaveAHandlerDue;
+begin
+  ExitCode := 1;
+  StartWork;
+  Stream.Notify(TListener.Succeed);
+end;
+
+function HandlerIsLeftWaiting: Boolean;
+begin
+  Gpu := TGx.Open;
+  Gpu.DefaultStream.Notify(TListener.Done, TGxThread.Main);
+  Gpu.DefaultStream.Notify(TListener.Synchronize);
+  Gpu.DefaultStream.Notify(TListener.Done);
+  // The handler that never ends keeps its memory.
+  HaltOnNotReleased := False;
+  SetHeapTraceOutput({$IFDEF MSWINDOWS}'NUL'{$ELSE}'/dev/null'{$ENDIF});
+  Result := True;
+end;
+
 // Without cthreads, the thread manager is one that has nothing to initialise.
 function CallbackIsRefused: Boolean;
 var
@@ -107,10 +148,16 @@ end;
 
 procedure RunScenario(const Name: string);
 begin
+  if Name = 'due' then
+  begin
+    LeaveAHandlerDue;
+    Exit;
+  end;
   ExitCode := Ord(not (
     (Name = 'load') and LoadFails or
     (Name = 'fault') and FaultIsHeard or
     (Name = 'exit') and WorkIsLeftInFlight or
+    (Name = 'waiting') and HandlerIsLeftWaiting or
     (Name = 'threadless') and CallbackIsRefused));
 end;
 
@@ -166,10 +213,20 @@ begin
   Passes('exit');
 end;
 
+procedure TProcessTest.ExitRunsTheHandlersThatAreDue;
+begin
+  Passes('due');
+end;
+
+procedure TProcessTest.ExitDoesNotWaitForAHandlerThatNeedsTheMainThread;
+begin
+  Passes('waiting');
+end;
+
 procedure TProcessTest.CallbacksNeedThreadSupport;
 begin
-{$IFDEF MSWINDOWS}
-  Ignore('A Windows program always has thread support.');
+{$IF DEFINED(MSWINDOWS) OR DEFINED(DELPHI_STAND_IN)}
+  Ignore('On Windows, and in Delphi, a program always has thread support.');
 {$ENDIF}
   Passes('threadless');
 end;

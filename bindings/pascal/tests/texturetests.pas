@@ -12,7 +12,7 @@ uses
 type
   TLookup = record
     Table: IGxTexture;
-    Output: TArray<Integer>;
+    &Out: TArray<Integer>;
   end;
 
   TLookupIndex = record
@@ -128,9 +128,9 @@ var
   Value: TArray<Single>;
 begin
   Lookup.Table := TInts.Upload(Gpu, [5, 6]).CreateTexture(Default(TGxSampler));
-  Lookup.Output := [0];
+  Lookup.&Out := [0];
   PascalKernels['look_up'].Run(One, [TGxArg.From<TLookup>(Lookup)]);
-  Same([6], Lookup.Output);
+  Same([6], Lookup.&Out);
   AssertTrue(Lookup.Table.NativeHandle <> 0);
 
   Image := TGxPitchedBuffer<Single>.Allocate(Gpu, 2, 2);

@@ -54,6 +54,9 @@ GX_API(1) gx_status gx_module_compile(gx_context context, const char* source,
 /** The same for a file, whose folder is searched for headers. GX_ERROR_IO if it cannot be read. */
 GX_API(1) gx_status gx_module_compile_file(gx_context context, const char* path,
                                            const gx_compile_options* options, gx_module* out);
+/** As gx_module_compile, for source in any encoding that a file may have, such as a resource's. */
+GX_API(2) gx_status gx_module_compile_bytes(gx_context context, const void* data, uint64_t bytes,
+                                            const gx_compile_options* options, gx_module* out);
 /** Loads PTX, a cubin, a fatbin or a .gxm file, with no need of NVRTC. */
 GX_API(1) gx_status gx_module_load(gx_context context, const void* image, uint64_t bytes,
                                    gx_module* out);

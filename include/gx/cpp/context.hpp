@@ -59,6 +59,13 @@ public:
                            detail::RawOptions(options).get());
     }
 
+    /// Source in any encoding that a file may have.
+    Module compile_bytes(std::span<const std::byte> source,
+                         const CompileOptions& options = {}) const {
+        return module_from(gx_module_compile_bytes, source.data(), source.size(),
+                           detail::RawOptions(options).get());
+    }
+
     /// PTX, a cubin, a fatbin or a .gxm file.
     Module load(std::span<const std::byte> image) const {
         return module_from(gx_module_load, image.data(), image.size());

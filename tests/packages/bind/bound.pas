@@ -1,10 +1,10 @@
 // Calls each kernel of awkward.cu through what `gx bind` printed.
 program Bound;
 
-{$MODE DELPHI}
+{$IFDEF FPC}{$MODE DELPHI}{$ENDIF}
 
 uses
-  SysUtils, Gx, AwkwardModule;
+  {$IFDEF FPC}SysUtils{$ELSE}System.SysUtils{$ENDIF}, Gx, AwkwardModule;
 
 var
   Gpu: IGxContext;

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from . import csharp, csharp_families, exports, layout_tests, pascal, pascal_vectors
+from . import csharp, csharp_families, exports, layout_tests, pascal, pascal_packages, pascal_vectors
 from .model import Header, HeaderError
 from .parser import parse, read_header
 
@@ -15,6 +15,7 @@ HEADER = "include/gx/gx.h"
 
 def outputs(header: Header) -> dict[str, str]:
     """The text of every generated file, by its path in the repository."""
+    units = sorted(file.stem for file in (ROOT / "bindings/pascal/src").glob("*.pas"))
     return {
         "capi/exports.map": exports.version_script(header),
         "bindings/csharp/Gx/Generated/Types.g.cs": csharp.types(header),
@@ -26,6 +27,8 @@ def outputs(header: Header) -> dict[str, str]:
         "bindings/pascal/src/Gx.Raw.pas": pascal.unit(header),
         "bindings/pascal/src/Gx.Vectors.pas": pascal_vectors.unit(),
         "bindings/pascal/src/Gx.Vectors.inc": pascal_vectors.aliases(),
+        "bindings/pascal/gxruntime.lpk": pascal_packages.for_lazarus(units),
+        "bindings/pascal/GxRuntime.dpk": pascal_packages.for_delphi(units),
         "tests/layout/layout.c": layout_tests.in_c(header),
         "tests/layout/layout.pas": layout_tests.in_pascal(header),
     }

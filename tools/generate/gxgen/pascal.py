@@ -33,8 +33,7 @@ _HEAD = f"""\
 // The C ABI of gx, name for name: include/gx/gx.h has the rules. Call GxLoad first.
 unit Gx.Raw;
 
-{{$IFDEF FPC}}{{$MODE DELPHI}}{{$ENDIF}}
-{{$ALIGN 8}}
+{{$I Gx.Settings.inc}}
 
 interface
 

@@ -22,6 +22,18 @@ public sealed unsafe partial class GpuContext
         return new GpuModule(_handle, module);
     }
 
+    /// <summary>Compiles source in any encoding that a file may have, such as an embedded resource's.</summary>
+    public GpuModule CompileBytes(ReadOnlySpan<byte> source, CompileOptions? options = null)
+    {
+        using var scratch = new Scratch();
+        gx_compile_options* native = CompileOptions.ToNative(options, scratch);
+        fixed (byte* first = source)
+        {
+            Check(gx_module_compile_bytes(Handle, first, (ulong)source.Length, native, out ModuleHandle module));
+            return new GpuModule(_handle, module);
+        }
+    }
+
     /// <summary>Loads PTX, a cubin, a fatbin or a .gxm file, with no need of NVRTC.</summary>
     public GpuModule Load(ReadOnlySpan<byte> image)
     {

@@ -158,6 +158,8 @@ internal sealed unsafe class Exports(Func<string, IntPtr> find)
         (delegate* unmanaged[Cdecl]<IntPtr, byte*, gx_compile_options*, IntPtr*, int>)find("gx_module_compile");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, byte*, gx_compile_options*, IntPtr*, int> gx_module_compile_file =
         (delegate* unmanaged[Cdecl]<IntPtr, byte*, gx_compile_options*, IntPtr*, int>)find("gx_module_compile_file");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, void*, ulong, gx_compile_options*, IntPtr*, int> gx_module_compile_bytes =
+        (delegate* unmanaged[Cdecl]<IntPtr, void*, ulong, gx_compile_options*, IntPtr*, int>)find("gx_module_compile_bytes");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, void*, ulong, IntPtr*, int> gx_module_load =
         (delegate* unmanaged[Cdecl]<IntPtr, void*, ulong, IntPtr*, int>)find("gx_module_load");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, byte*, IntPtr*, int> gx_module_load_file =

@@ -685,6 +685,17 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // As gx_module_compile, for source in any encoding that a file may have, such as a resource's.
+    public static int gx_module_compile_bytes(ContextHandle? context, void* data, ulong bytes, gx_compile_options* options, out ModuleHandle @out)
+    {
+        IntPtr raw_out = default;
+        @out = new ModuleHandle();
+        int result = Loader.Exports.gx_module_compile_bytes(GxHandle.ValueOf(context), data, bytes, options, &raw_out);
+        GC.KeepAlive(context);
+        @out.Adopt(raw_out);
+        return result;
+    }
+
     // Loads PTX, a cubin, a fatbin or a .gxm file, with no need of NVRTC.
     public static int gx_module_load(ContextHandle? context, void* image, ulong bytes, out ModuleHandle @out)
     {
