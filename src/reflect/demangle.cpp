@@ -1,343 +1,226 @@
 #include "reflect/demangle.hpp"
 
-#include "reflect/spelling.hpp"
+#include "base/text.hpp"
 
+#include <cxxabi.h>
+
+#include <algorithm>
 #include <array>
-#include <exception>
+#include <cstdlib>
+#include <map>
+#include <memory>
 
 namespace gx::reflect {
 namespace {
 
-constexpr unsigned deepest_mangling = 48;
+/// The library refuses a longer symbol, to spare its stack.
+constexpr std::size_t longest_symbol = 1024;
 
-/// Substitutions can double a name at each step, so the text made is limited, not the text read.
-constexpr std::size_t most_demangled_bytes = 1 << 20;
+/// The library has no limit of its own, and each reference to an earlier part can double a name.
+constexpr std::uint64_t most_demangled_bytes = 1 << 24;
 
-struct NotUnderstood : std::exception {};
-
-struct Builtin {
-    std::string_view code;
-    std::string_view name;
-};
-
-constexpr std::array<Builtin, 23> builtins{{
-    {"v", "void"},
-    {"w", "wchar_t"},
-    {"b", "bool"},
-    {"c", "char"},
-    {"a", "signed char"},
-    {"h", "unsigned char"},
-    {"s", "short"},
-    {"t", "unsigned short"},
-    {"i", "int"},
-    {"j", "unsigned int"},
-    {"l", "long"},
-    {"m", "unsigned long"},
-    {"x", "long long"},
-    {"y", "unsigned long long"},
-    {"n", "__int128"},
-    {"o", "unsigned __int128"},
-    {"f", "float"},
-    {"d", "double"},
-    {"e", "long double"},
-    {"Du", "char8_t"},
-    {"Ds", "char16_t"},
-    {"Di", "char32_t"},
-    {"Dn", "decltype(nullptr)"},
-}};
-
-/// A type, or the types of a parameter pack.
-using Types = std::vector<Spelling>;
-
-std::vector<std::string> texts_of(const Types& types) {
-    std::vector<std::string> texts;
-    for (const Spelling& type : types) {
-        texts.push_back(type.text());
+/// How much of `symbol` the library can be given. What "S1_" or "T_" refers to is complete when it
+/// is first used, and so is no longer than all that comes before.
+std::size_t affordable_length(std::string_view symbol) {
+    symbol = symbol.substr(0, longest_symbol);
+    std::map<std::string_view, std::uint64_t> part_bounds;
+    std::uint64_t bound = 0;
+    for (std::size_t place = 0; place < symbol.size(); ++place) {
+        const std::string_view rest = symbol.substr(place);
+        const std::size_t end = rest.find_first_not_of("0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ", 1);
+        if ((rest[0] == 'S' || rest[0] == 'T') && end < 4 && rest[end] == '_') {
+            const std::string_view part = rest.substr(0, rest[0] == 'T' ? 1 : end);
+            bound += part_bounds.try_emplace(part, bound).first->second;
+        }
+        bound += rest.starts_with("Dp") || rest.starts_with("sp") ? bound : 1;
+        if (bound > most_demangled_bytes) {
+            return place;
+        }
     }
-    return texts;
+    return symbol.size();
 }
 
-class Demangler {
+std::optional<std::string> demangled_text(std::string_view symbol) {
+    int status = 0;
+    const std::unique_ptr<char, decltype(&std::free)> text(
+        abi::__cxa_demangle(std::string(symbol).c_str(), nullptr, nullptr, &status), std::free);
+    if (status == -1) {
+        throw std::bad_alloc();
+    }
+    return text ? std::optional<std::string>(text.get()) : std::nullopt;
+}
+
+bool is_name_letter(char letter) {
+    return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') ||
+           (letter >= '0' && letter <= '9') || letter == '_';
+}
+
+/// Turns the library's way of writing into that of source code: "float const*" into "const float*",
+/// "4u" into "4", and "&(f(int))" into "&f". Unnamed namespaces go.
+class Respeller {
 public:
-    explicit Demangler(std::string_view encoding) : rest_(encoding) {}
+    explicit Respeller(std::string_view text) : rest_(text) {}
 
-    std::string entity_name() {
-        std::string text = name();
-        function_arguments_ = std::move(last_arguments_);
-        has_return_type_ = text.ends_with('>');
-        return text;
-    }
-
-    std::vector<std::string> function_parameters() {
-        if (has_return_type_) {
-            type();
+    std::string respell() {
+        while (!rest_.empty()) {
+            if (!skip_noise() && !move_qualifier() && !simplify_value()) {
+                copy_letter();
+            }
         }
-        return texts_of(parameter_list());
+        return std::move(text_);
     }
-
-    bool at_end() const { return rest_.empty(); }
 
 private:
-    static void require(bool condition) {
-        if (!condition) {
-            throw NotUnderstood();
-        }
+    bool accept(std::string_view start) {
+        const bool is_there = rest_.starts_with(start);
+        rest_.remove_prefix(is_there ? start.size() : 0);
+        return is_there;
     }
 
-    bool at(std::string_view code) const { return rest_.starts_with(code); }
-    bool at_digit() const { return !at_end() && rest_.front() >= '0' && rest_.front() <= '9'; }
-
-    bool accept(std::string_view code) {
-        const bool found = at(code);
-        rest_.remove_prefix(found ? code.size() : 0);
-        return found;
+    bool skip_from(std::string_view start, std::string_view end) {
+        if (!rest_.starts_with(start)) {
+            return false;
+        }
+        rest_.remove_prefix(std::min(rest_.find(end), rest_.size()));
+        accept(end);
+        return true;
     }
 
-    std::string_view take(std::size_t count) {
-        require(count <= rest_.size());
-        const std::string_view text = rest_.substr(0, count);
-        rest_.remove_prefix(count);
-        return text;
+    bool starts_item() const { return text_.size() == item_starts_.back(); }
+
+    bool skip_noise() {
+        if (skip_from("{unnamed type", "}")) {
+            text_ += "(unnamed)";
+            return true;
+        }
+        if (rest_.starts_with(" >") || rest_.starts_with(" [")) {
+            return accept(" ");
+        }
+        const bool starts_word = text_.empty() || !is_name_letter(text_.back());
+        return accept("(anonymous namespace)::") || skip_from("[abi:", "]") ||
+               (starts_word && skip_from("_INTERNAL_", "::")) ||
+               (text_.ends_with('*') && accept(" restrict"));
     }
 
-    std::uint64_t number() {
-        require(at_digit());
-        std::uint64_t value = 0;
-        while (at_digit()) {
-            require(value < std::uint64_t{1} << 56);
-            value = value * 10 + static_cast<unsigned>(take(1).front() - '0');
-        }
-        return value;
-    }
-
-    Types counted(Types types) {
-        for (const Spelling& type : types) {
-            made_bytes_ += sizeof type + type.left.size() + type.right.size();
-        }
-        require(made_bytes_ <= most_demangled_bytes);
-        return types;
-    }
-
-    Types remember(const Types& types) { return substitutions_.emplace_back(counted(types)); }
-
-    static Types named(std::string text) { return {Spelling{std::move(text), {}}}; }
-
-    static Spelling only(const Types& types) {
-        require(types.size() == 1);
-        return types.front();
-    }
-
-    /// The entry that "_", "0_", "1_"... stands for.
-    Types look_up(const std::vector<Types>& table, std::size_t radix) {
-        constexpr std::string_view digits = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
-        const bool is_first = at("_");
-        std::size_t index = 0;
-        while (!accept("_")) {
-            const std::size_t digit = digits.find(take(1));
-            require(digit < radix && index < table.size());
-            index = index * radix + digit;
-        }
-        index += is_first ? 0 : 1;
-        require(index < table.size());
-        return counted(table[index]);
-    }
-
-    std::string unqualified_name() {
-        if (accept("Ut")) {
-            take(rest_.find('_') + 1);
-            return "(unnamed)";
-        }
-        accept("L");
-        const std::string_view text = take(number());
-        while (accept("B")) {
-            take(number());
-        }
-        const bool is_unnamed = text.starts_with("_GLOBAL__N") || text.starts_with("_INTERNAL_");
-        return std::string(is_unnamed ? "" : text);
-    }
-
-    std::string name() {
-        if (accept("N")) {
-            return nested_name();
-        }
-        std::string text = accept("St") ? "std::" : "";
-        text += unqualified_name();
-        if (at("I")) {
-            remember(named(text));
-            text += template_arguments();
-        }
-        return text;
-    }
-
-    std::string nested_name() {
-        std::string text;
-        if (accept("St")) {
-            text = "std";
-        } else if (accept("S")) {
-            text = only(look_up(substitutions_, 36)).text();
-        } else if (accept("T")) {
-            text = only(remember(look_up(function_arguments_, 10))).text();
-        }
-        while (true) {
-            if (at("I")) {
-                text += template_arguments();
-            } else if (const std::string part = unqualified_name(); !part.empty()) {
-                text += concat(text.empty() ? "" : "::", part);
-            }
-            if (accept("E")) {
-                return text;
-            }
-            remember(named(text));
-        }
-    }
-
-    std::string template_arguments() {
-        require(accept("I"));
-        std::vector<Types> arguments;
-        Types all;
-        while (!accept("E")) {
-            const Types& added = arguments.emplace_back(template_argument());
-            all.insert(all.end(), added.begin(), added.end());
-        }
-        last_arguments_ = std::move(arguments);
-        return concat('<', join(texts_of(all), ", "), '>');
-    }
-
-    Types template_argument() {
-        if (accept("L")) {
-            return named(literal());
-        }
-        if (!accept("J")) {
-            return type();
-        }
-        Types pack;
-        while (!accept("E")) {
-            pack.push_back(only(accept("L") ? named(literal()) : type()));
-        }
-        return pack;
-    }
-
-    std::string literal() {
-        const bool is_enumerator = at_digit() || at("N") || at("S");
-        const std::string type_name = only(type()).text();
-        const char* sign = accept("n") ? "-" : "";
-        const std::string_view digits = take(rest_.find('E'));
-        take(1);
-        if (type_name == "bool") {
-            return digits == "0" ? "false" : "true";
-        }
-        return concat(is_enumerator ? concat('(', type_name, ')') : "", sign, digits);
-    }
-
-    Types parameter_list() {
-        Types all;
-        if (accept("v")) {
-            return all;
-        }
-        while (!at_end() && !at("E")) {
-            const Types added = type();
-            all.insert(all.end(), added.begin(), added.end());
-        }
-        return all;
-    }
-
-    Types type() {
-        for (const Builtin& builtin : builtins) {
-            if (accept(builtin.code)) {
-                return counted(named(std::string(builtin.name)));
+    bool move_qualifier() {
+        constexpr std::array<std::string_view, 3> qualifiers{" const volatile", " const",
+                                                             " volatile"};
+        for (const std::string_view qualifier : qualifiers) {
+            const bool is_whole =
+                rest_.size() == qualifier.size() ||
+                (rest_.size() > qualifier.size() && !is_name_letter(rest_[qualifier.size()]));
+            if (is_whole && !text_.ends_with('*') && !text_.ends_with(')') && accept(qualifier)) {
+                text_.insert(item_starts_.back(), concat(qualifier.substr(1), ' '));
+                return true;
             }
         }
-        require(++depth_ <= deepest_mangling);
-        Types result = at("S") && !at("St") ? substituted_type() : remember(compound_type());
-        --depth_;
-        return result;
+        return false;
     }
 
-    Types substituted_type() {
-        take(1);
-        Types known = look_up(substitutions_, 36);
-        return at("I") ? remember(named(only(known).text() + template_arguments())) : known;
+    bool simplify_value() {
+        constexpr std::array<std::string_view, 6> casts{"(char)",           "(signed char)",
+                                                        "(unsigned char)",  "(short)",
+                                                        "(unsigned short)", "(wchar_t)"};
+        if (!starts_item()) {
+            return false;
+        }
+        if (accept("&(")) {
+            text_ += '&';
+            addresses_.push_back(item_starts_.size());
+            return true;
+        }
+        const std::size_t digits = rest_.find_first_not_of("-0123456789");
+        if (digits != 0 && digits != rest_.npos) {
+            text_ += rest_.substr(0, digits);
+            rest_.remove_prefix(std::min(rest_.find_first_not_of("ul", digits), rest_.size()));
+            return true;
+        }
+        return std::ranges::any_of(casts, [&](std::string_view cast) { return accept(cast); });
     }
 
-    template <class Change>
-    Types changed_type(Change change) {
-        Types types = type();
-        for (Spelling& each : types) {
-            each = change(each);
-        }
-        return types;
-    }
-
-    Types qualified_type() {
-        accept("r");
-        const bool is_volatile = accept("V");
-        const bool is_const = accept("K");
-        return changed_type([=](const Spelling& inner) {
-            const Spelling outer = is_volatile ? inner.qualified("volatile") : inner;
-            return is_const ? outer.qualified("const") : outer;
-        });
-    }
-
-    Types compound_type() {
-        if (at("P") || at("R") || at("O")) {
-            const char* mark = at("P") ? "*" : at("R") ? "&" : "&&";
-            take(1);
-            return changed_type([=](const Spelling& inner) { return inner.pointer(mark); });
-        }
-        if (at("r") || at("V") || at("K")) {
-            return qualified_type();
-        }
-        if (accept("A")) {
-            const std::uint64_t length = number();
-            require(accept("_"));
-            return changed_type([=](const Spelling& inner) { return inner.array(length); });
-        }
-        if (accept("F")) {
-            const Spelling result = only(type());
-            const std::string parameters = join(texts_of(parameter_list()), ", ");
-            require(accept("E"));
-            return {result.function(parameters)};
-        }
-        if (accept("T")) {
-            Types argument = look_up(function_arguments_, 10);
-            if (!at("I")) {
-                return argument;
+    void copy_letter() {
+        const char letter = rest_.front();
+        rest_.remove_prefix(1);
+        text_ += letter;
+        if (letter == '<' || letter == '(') {
+            item_starts_.push_back(text_.size());
+            openings_.push_back(text_.size() - 1);
+        } else if (letter == ',' && accept(" ")) {
+            text_ += ' ';
+            item_starts_.back() = text_.size();
+        } else if ((letter == '>' || letter == ')') && !openings_.empty()) {
+            item_starts_.pop_back();
+            const bool ends_address =
+                !addresses_.empty() && addresses_.back() == item_starts_.size();
+            if (letter == ')' && ends_address && accept(")")) {
+                text_.resize(openings_.back());
+                addresses_.pop_back();
             }
-            const std::string generic = only(remember(argument)).text();
-            return named(generic + template_arguments());
+            openings_.pop_back();
         }
-        return accept("Dp") ? type() : named(name());
     }
 
     std::string_view rest_;
-    std::vector<Types> substitutions_;
-    std::vector<Types> last_arguments_;
-    std::vector<Types> function_arguments_;
-    bool has_return_type_ = false;
-    unsigned depth_ = 0;
-    std::size_t made_bytes_ = 0;
+    std::string text_;
+    std::vector<std::size_t> item_starts_{0}; ///< Of the argument or parameter, in each open list.
+    std::vector<std::size_t> openings_;
+    std::vector<std::size_t> addresses_; ///< The depths at which a function's address is open.
 };
+
+/// The parts of `text` between those of its separators that no bracket encloses.
+std::vector<std::string> split_outermost(std::string_view text, std::string_view separators) {
+    std::vector<std::string> parts(1);
+    std::string open;
+    for (const char letter : text) {
+        if (open.empty() && separators.find(letter) != separators.npos) {
+            parts.emplace_back();
+        }
+        parts.back() += letter;
+        if (letter == '(' || letter == '<') {
+            open += letter;
+        } else if (letter == '>' && open.ends_with('<')) {
+            open.pop_back();
+        } else if (letter == ')') {
+            open.resize(open.find('(') == open.npos ? 0 : open.rfind('('));
+        }
+    }
+    return parts;
+}
+
+/// `text` is "result name(parameters)", of which only the name is always there.
+Demangled split_declaration(std::string text) {
+    Demangled result;
+    if (const std::string list = split_outermost(text, "(").back();
+        list.starts_with('(') && list.ends_with(')') && list != "(unnamed)") {
+        text.resize(text.size() - list.size());
+        result.parameters.emplace();
+        for (const std::string& part : split_outermost(list.substr(1, list.size() - 2), ",")) {
+            if (!part.empty()) {
+                result.parameters->push_back(part.starts_with(", ") ? part.substr(2) : part);
+            }
+        }
+        text = text.ends_with('>') ? split_outermost(text, " ").back() : text;
+    }
+    result.name = to_valid_utf8(text.starts_with(' ') ? text.substr(1) : text);
+    return result;
+}
 
 } // namespace
 
 Demangled demangle(std::string_view symbol) {
-    Demangled result{std::string(symbol), std::nullopt};
-    if (!symbol.starts_with("_Z")) {
-        return result;
-    }
-    try {
-        Demangler demangler(symbol.substr(2));
-        result.name = to_valid_utf8(demangler.entity_name());
-        if (!demangler.at_end()) {
-            std::vector<std::string> parameters = demangler.function_parameters();
-            if (demangler.at_end()) {
-                result.parameters = std::move(parameters);
-            }
+    const std::size_t length = symbol.starts_with("_Z") ? affordable_length(symbol) : 0;
+    // A symbol that is cut among its parameters still has its name.
+    const std::size_t shortest = length == symbol.size() ? length : 3;
+    for (std::size_t end = length; end != 0 && end >= shortest; --end) {
+        const bool splits_template = symbol.substr(end).starts_with('I');
+        if (const auto text =
+                splits_template ? std::nullopt : demangled_text(symbol.substr(0, end))) {
+            Demangled result = split_declaration(Respeller(*text).respell());
+            return {std::move(result.name),
+                    end == symbol.size() ? std::move(result.parameters) : std::nullopt};
         }
-    } catch (const NotUnderstood&) {
-        return result;
     }
-    return result;
+    return {std::string(symbol), std::nullopt};
 }
 
 } // namespace gx::reflect

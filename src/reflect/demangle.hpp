@@ -12,8 +12,8 @@ struct Demangled {
     std::optional<std::vector<std::string>> parameters; ///< A function's types, if understood.
 };
 
-/// Reads the part of the Itanium C++ ABI's mangling that names kernels and variables. Device code
-/// uses it on every system. Unnamed namespaces are left out, as they are in source code.
+/// Reads the Itanium C++ ABI's mangling, which device code uses on every system, with the C++
+/// library's demangler. Names and types are spelled as in source code, with no unnamed namespaces.
 Demangled demangle(std::string_view symbol);
 
 } // namespace gx::reflect

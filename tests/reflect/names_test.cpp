@@ -38,8 +38,17 @@ TEST(Demangle, SpellsTemplates) {
               "k<Box<Box<int>>, double>(Box<Box<int>>, double)");
 }
 
+TEST(Demangle, SpellsValuesAsSourceDoes) {
+    EXPECT_EQ(declared("_Z5applyIXadL_Z2sqfEEEvPf"), "apply<&sq>(float*)");
+    EXPECT_EQ(declared("_Z1kILc97ELh3ELm4ELx5EEvPVKi"), "k<97, 3, 4, 5>(const volatile int*)");
+    EXPECT_EQ(declared("_Z4rowsIfLi4EEvPAT0__T_"), "rows<float, 4>(float (*)[4])");
+    EXPECT_EQ(declared("_Z1kIK3BoxIPKfEEvPT_"),
+              "k<const Box<const float*>>(const Box<const float*>*)");
+}
+
 TEST(Demangle, KeepsWhatItUnderstands) {
-    EXPECT_EQ(declared("_Z1kIiEvDTplfp_fp_E"), "k<int>(...)");
+    EXPECT_EQ(plain_name("_Z1kIiEvDTplfp_fp_E"), "k<int>");
+    EXPECT_EQ(declared(("_ZN1a1kE" + std::string(2000, 'i')).c_str()), "a::k(...)");
     EXPECT_EQ(plain_name("_ZL5table"), "table");
     for (const char* symbol : {"saxpy", "", "_Z", "_Z9short", "_ZN1a", "_Z1kIS5_E"}) {
         EXPECT_EQ(plain_name(symbol), symbol);

@@ -54,9 +54,19 @@ void require_bindable(Kernels kernels) {
     }
 }
 
+/// A kernel whose template arguments hold an address or a local type goes by its symbol. Programs
+/// were written against the methods of that name.
+std::string_view naming_text(const gx_signature& kernel) {
+    const std::string_view name = kernel.name;
+    const auto has = [&](std::string_view part) { return name.find(part) != name.npos; };
+    const bool is_by_symbol = has("<&") || has(", &") || has("::*") || has(")::") || has("{") ||
+                              std::string_view(kernel.symbol).find("L_Z") != name.npos;
+    return is_by_symbol && name.ends_with('>') ? kernel.symbol : name;
+}
+
 /// Overloads are told apart by their parameters, which lasts as other kernels come and go.
 std::string overload_words(const gx_signature& kernel) {
-    std::string words = kernel.name;
+    std::string words(naming_text(kernel));
     for (const gx_member& parameter : parameters_of(kernel)) {
         words += " " + unqualified(parameter.layout->name);
     }
@@ -70,12 +80,13 @@ public:
     Binding plan(Kernels kernels) && {
         std::map<std::string_view, int> namesakes;
         for (const gx_signature* kernel : kernels) {
-            ++namesakes[kernel->name];
+            ++namesakes[naming_text(*kernel)];
         }
         // Methods choose their names first, and members last.
         for (const gx_signature* kernel : kernels) {
-            const bool is_overloaded = namesakes[kernel->name] > 1;
-            const std::string words = is_overloaded ? overload_words(*kernel) : kernel->name;
+            const bool is_overloaded = namesakes[naming_text(*kernel)] > 1;
+            const std::string words =
+                is_overloaded ? overload_words(*kernel) : std::string(naming_text(*kernel));
             binding_.methods.push_back({dialect_.escape(outer_.invent(pascal_case(words))),
                                         comment_text(kernel->text), kernel->symbol});
         }
@@ -258,7 +269,7 @@ Binding plan_binding(Kernels kernels, const Dialect& dialect) {
     // So that the names do not depend on the order in which the compiler wrote the kernels.
     std::vector<const gx_signature*> sorted(kernels.begin(), kernels.end());
     std::ranges::sort(sorted, {}, [](const gx_signature* kernel) {
-        return std::pair<std::string_view, std::string_view>(kernel->name, kernel->symbol);
+        return std::pair<std::string_view, std::string_view>(naming_text(*kernel), kernel->symbol);
     });
     return Planner(dialect).plan(sorted);
 }
