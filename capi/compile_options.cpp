@@ -22,7 +22,8 @@ std::vector<std::string> read_strings(const char* const* first, std::uint32_t co
 CompileRequest::CompileRequest(const gx_compile_options* given,
                                const compiler::CacheSettings& usual_cache) {
     const gx_compile_options read = read_options(given, "options");
-    if ((read.flags & ~(GX_COMPILE_NO_CACHE | GX_COMPILE_RELOCATABLE)) != 0) {
+    if ((read.flags & ~(GX_COMPILE_NO_CACHE | GX_COMPILE_RELOCATABLE | GX_COMPILE_AS_WRITTEN)) !=
+        0) {
         misuse("the compile flags, ", Hex{read.flags}, ", are not all known.");
     }
     if ((read.flags & GX_COMPILE_NO_CACHE) == 0) {
@@ -30,6 +31,7 @@ CompileRequest::CompileRequest(const gx_compile_options* given,
     }
     source_name = read.name != nullptr && *read.name != '\0' ? read.name : "source.cu";
     options.is_relocatable = (read.flags & GX_COMPILE_RELOCATABLE) != 0;
+    options.is_as_written = (read.flags & GX_COMPILE_AS_WRITTEN) != 0;
     options.flags = read_strings(read.options, read.option_count, "options");
     options.defines = read_strings(read.defines, read.define_count, "defines");
     options.instantiations =

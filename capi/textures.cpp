@@ -2,6 +2,7 @@
 #include "parameters.hpp"
 
 #include "core/images/texture.hpp"
+#include "core/operations/bind.hpp"
 
 using namespace gx;
 using namespace gx::capi;
@@ -67,4 +68,20 @@ gx_status gx_surface_get_native(gx_surface surface, uint64_t* out) {
 
 gx_status gx_surface_release(gx_surface surface) {
     return release(surface);
+}
+
+gx_status gx_module_bind_texture(gx_module module, const char* name, gx_texture texture) {
+    return guarded([&] {
+        const auto owner = object(module);
+        const auto bound = object(texture);
+        core::bind_reference(*owner, required(name, "name"), bound);
+    });
+}
+
+gx_status gx_module_bind_surface(gx_module module, const char* name, gx_surface surface) {
+    return guarded([&] {
+        const auto owner = object(module);
+        const auto bound = object(surface);
+        core::bind_reference(*owner, required(name, "name"), bound);
+    });
 }

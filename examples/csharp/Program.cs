@@ -10,6 +10,7 @@ const string Usage = """
       nested         Pass a struct that holds a struct that holds an array
       overlap        Overlap copies with compute, through await
       child          Launch kernels from a kernel
+      program        Run a kernel from a whole program for nvcc, with its main in place
     """;
 
 Func<GpuContext, Task>? example = args switch
@@ -20,6 +21,7 @@ Func<GpuContext, Task>? example = args switch
     ["nested"] => AtOnce(Nested.Run),
     ["overlap"] => Overlap.RunAsync,
     ["child"] => AtOnce(ChildLaunch.Run),
+    ["program"] => AtOnce(WholeProgram.Run),
     _ => null,
 };
 if (example is null)

@@ -1,4 +1,22 @@
-gx_add_layer(compiler USES base platform ptx reflect cuda xxhash SOURCES
+gx_add_layer(reader USES base SOURCES
+  reader/code.cpp
+  reader/declaration_reader.cpp
+  reader/declarations.cpp
+  reader/edits.cpp
+  reader/expansion.cpp
+  reader/host_members.cpp
+  reader/keywords.cpp
+  reader/launchers.cpp
+  reader/macro.cpp
+  reader/parameters.cpp
+  reader/pieces.cpp
+  reader/selection.cpp
+  reader/statements.cpp
+  source/lexer.cpp
+)
+
+gx_add_layer(compiler USES base platform ptx reflect reader cuda xxhash SOURCES
+  build.cpp
   cache.cpp
   compile.cpp
   formats/compiled_code.cpp
@@ -9,10 +27,21 @@ gx_add_layer(compiler USES base platform ptx reflect cuda xxhash SOURCES
   formats/module_file.cpp
   formats/ptx_program.cpp
   formats/release.cpp
+  formats/reference_codec.cpp
   formats/signature_codec.cpp
+  host_code/cpp_library.cpp
+  host_code/device_code.cpp
+  host_code/flattener.cpp
+  host_code/image_references.cpp
+  host_code/instances.cpp
+  host_code/prelude.cpp
+  host_code/survey.cpp
+  host_code/system_headers.cpp
+  host_code/used_names.cpp
   nvrtc/advice.cpp
-  nvrtc/build.cpp
+  nvrtc/attempt.cpp
   nvrtc/debug_build.cpp
+  nvrtc/diagnostics.cpp
   nvrtc/flags.cpp
   nvrtc/jit_link.cpp
   nvrtc/nvrtc.cpp
@@ -23,5 +52,6 @@ gx_add_layer(compiler USES base platform ptx reflect cuda xxhash SOURCES
   source/decode.cpp
   source/includes.cpp
   source/source.cpp
+  spellings.cpp
 )
 target_compile_definitions(gx_compiler PRIVATE GX_COMPILER_VERSION="${PROJECT_VERSION}")

@@ -14,7 +14,7 @@ namespace gx::compiler {
 namespace {
 
 /// Raise this whenever gx would make another program from the same inputs.
-constexpr std::string_view cache_revision = "2";
+constexpr std::string_view cache_revision = "3";
 
 constexpr std::uint32_t default_cache_mebibytes = 256;
 constexpr std::uint64_t largest_cache_entry = std::uint64_t{1} << 30;

@@ -2,18 +2,21 @@
 
 #include "base/error.hpp"
 #include "base/log.hpp"
+#include "compiler/build.hpp"
 #include "compiler/cache.hpp"
-#include "compiler/nvrtc/build.hpp"
 #include "compiler/nvrtc/standard_headers.hpp"
 #include "platform/large_stack_thread.hpp"
+
+#include <algorithm>
 
 namespace gx::compiler {
 namespace {
 
 /// A toolkit's headers are replaced a package at a time, so one file of each stands for the rest.
 void add_toolkit_headers(Digest& digest, const platform::Path& folder) {
-    for (const char* file : {"cuda.h", "cuda_fp16.h", "crt/mma.h", "cuda/std/version",
-                             "cccl/cuda/std/version", "curand_kernel.h"}) {
+    for (const char* file :
+         {"cuda.h", "cuda_fp16.h", "crt/mma.h", "cuda/std/version", "cccl/cuda/std/version",
+          "curand_kernel.h", "thrust/version.h", "cccl/thrust/version.h"}) {
         digest.add(folder.empty() ? "" : file_stamp(folder / file));
     }
 }
@@ -29,8 +32,11 @@ Digest digest_of(const Recipe& recipe, const Toolkit& toolkit, const std::string
     }
     digest.add_all(flags.common);
     digest.add_all(flags.debugging);
+    digest.add_all(flags.reporting);
     digest.add_all(recipe.instantiations);
-    digest.add(concat(flags.architecture, flags.is_relocatable ? " relocatable" : ""));
+    digest.add(concat(flags.architecture, flags.is_relocatable ? " relocatable" : "",
+                      flags.is_as_written ? " as written" : "",
+                      flags.is_to_be_saved ? " saved" : ""));
     for (const Target& target : recipe.targets) {
         digest.add(concat(target.runs_machine_code ? "sm_" : "compute_", target.architecture));
     }
@@ -87,6 +93,33 @@ CompiledCode find_or_build(Recipe& recipe, const CacheSettings& cache) {
     search.fail_unavailable(refusals);
 }
 
+/// Compiles again, with the expression as one more instance to make. The cache keeps the answer.
+SymbolFinder symbol_finder(Recipe recipe, const CacheSettings& cache) {
+    return [kept = std::make_shared<const Recipe>(std::move(recipe)),
+            cache](const std::string& expression) -> std::string {
+        Recipe question = *kept;
+        question.instantiations.push_back(expression);
+        try {
+            CompiledCode answer = find_or_build(question, cache);
+            for (reflect::Signature& kernel : answer.signatures.kernels) {
+                if (std::ranges::count(kernel.aliases, expression) != 0) {
+                    return std::move(kernel.symbol);
+                }
+            }
+        } catch (const Failure& failure) {
+            if (failure.status() != Status::compile) {
+                throw;
+            }
+        }
+        return "";
+    };
+}
+
+/// Only a template's arguments and a namespace's name can be spelled in other ways.
+bool has_other_spellings(const reflect::Signature& kernel) {
+    return kernel.name.find_first_of("<:") != std::string::npos;
+}
+
 } // namespace
 
 CompiledCode compile(const Source& source, const Options& options, std::span<const Target> targets,
@@ -96,11 +129,18 @@ CompiledCode compile(const Source& source, const Options& options, std::span<con
         fail(Status::argument, "Cannot compile ", name, " for no architecture. Name at least one.");
     }
     const Flags flags = sort_flags(options);
-    Recipe recipe{name, flags, Unit(source, options, flags), options.instantiations, targets};
+    Recipe recipe{name,
+                  flags,
+                  Unit(source, options, flags),
+                  options.instantiations,
+                  {targets.begin(), targets.end()}};
     CompiledCode program = find_or_build(recipe, cache);
     if (program.signatures.kernels.empty() && !program.is_relocatable) {
         warn(concat(name, " has no kernels. A kernel is a __global__ function, and a template ",
                     "counts only once it is instantiated, in the source or in the options."));
+    }
+    if (std::ranges::any_of(program.signatures.kernels, has_other_spellings)) {
+        program.symbol_finders.push_back(symbol_finder(std::move(recipe), cache));
     }
     return program;
 }

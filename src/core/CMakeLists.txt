@@ -28,6 +28,8 @@ gx_add_layer(core USES base platform driver reflect compiler cpu transfer abi SO
   modules/newer_code.cpp
   modules/program.cpp
   modules/reach.cpp
+  modules/references.cpp
+  operations/bind.cpp
   operations/convert.cpp
   operations/copy.cpp
   operations/fill.cpp

@@ -30,6 +30,9 @@ Path toolkits_folder();
 /// The folders in which the system's loader would find NVRTC, learnt without loading it.
 std::vector<Path> system_library_folders();
 
+/// The macros by which code under nvcc knows this system and its compiler, as "NAME value".
+std::vector<std::string> host_compiler_macros();
+
 /// The running program's file.
 Path program_file();
 

@@ -4,6 +4,7 @@ gx_add_layer(reflect USES base ptx SOURCES
   dwarf.cpp
   from_dwarf.cpp
   from_ptx.cpp
+  image_reference.cpp
   limit_use.cpp
   probes.cpp
   signature.cpp

@@ -16,10 +16,13 @@ constexpr std::size_t most_listed_names = 40;
 /// How well a name fits, from best to worst.
 enum class Fit : std::uint8_t { symbol, alias, name, unqualified, template_name, none };
 
-/// `name` without spaces, or the "&" and "::" that may start a name expression.
+/// `name` without spaces, or the "&" and "::" that may start a name expression or an argument.
 std::string compact(std::string_view name) {
     std::string text(name);
     std::erase_if(text, [](char letter) { return letter == ' ' || letter == '\t'; });
+    for (std::size_t place = 1; (place = text.find('&', place)) != text.npos; ++place) {
+        text.erase(place, text[place - 1] == '<' || text[place - 1] == ',' ? 1 : 0);
+    }
     return text.erase(0, text.find_first_not_of("&:"));
 }
 
@@ -75,6 +78,11 @@ Fit fit_of(const Signature& kernel, std::string_view wanted) {
     if (std::ranges::any_of(kernel.aliases, is_wanted)) {
         return Fit::alias;
     }
+    const auto ends_so = [&](const auto& alias) { return ends_with_name(compact(alias), wanted); };
+    if (wanted.ends_with('>') && fit_of_name(kernel.name, wanted) == Fit::none &&
+        std::ranges::any_of(kernel.aliases, ends_so)) {
+        return Fit::unqualified;
+    }
     if (!wanted.ends_with(')')) {
         return fit_of_name(kernel.name, wanted);
     }
@@ -87,7 +95,8 @@ Fit fit_of(const Signature& kernel, std::string_view wanted) {
     return Fit::none;
 }
 
-Fit fit_of(const Variable& variable, std::string_view wanted) {
+template <class Named>
+Fit fit_of(const Named& variable, std::string_view wanted) {
     return fit_of_name(variable.name, wanted);
 }
 
@@ -113,7 +122,8 @@ std::string label_of(const Signature& kernel) {
     return to_string(kernel);
 }
 
-std::string label_of(const Variable& variable) {
+template <class Named>
+std::string label_of(const Named& variable) {
     return variable.name;
 }
 
@@ -197,11 +207,16 @@ const Variable& find_variable(const Signatures& signatures, std::string_view nam
     return find_named(signatures.variables, name, "variable", "");
 }
 
+const ImageReference& find_reference(const Signatures& signatures, std::string_view name) {
+    return find_named(signatures.references, name, "texture or surface reference", "");
+}
+
 void merge(Signatures& whole, Signatures part) {
     std::ranges::move(part.types, std::back_inserter(whole.types));
     add_limit_use(whole.kernels, part.kernels);
     append_new(whole.kernels, part.kernels);
     append_new(whole.variables, part.variables);
+    merge(whole.references, std::move(part.references));
 }
 
 } // namespace gx::reflect

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "reflect/image_reference.hpp"
 #include "reflect/type.hpp"
 
 #include <memory>
@@ -46,6 +47,7 @@ struct Signatures {
     std::vector<std::unique_ptr<Type>> types; ///< Owns what the parameters point to.
     std::vector<Signature> kernels;
     std::vector<Variable> variables;
+    std::vector<ImageReference> references;
 
     Type& add(Type type) { return *types.emplace_back(std::make_unique<Type>(std::move(type))); }
 };
@@ -63,6 +65,9 @@ const Signature& find_kernel(const Signatures& signatures, std::string_view name
 
 /// The same for a variable.
 const Variable& find_variable(const Signatures& signatures, std::string_view name);
+
+/// The same for a texture or surface reference.
+const ImageReference& find_reference(const Signatures& signatures, std::string_view name);
 
 /// Moves all that `part` knows into `whole`, for a linked module.
 void merge(Signatures& whole, Signatures part);

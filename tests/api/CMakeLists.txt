@@ -13,10 +13,12 @@ gx_add_test(api LINK gx SOURCES
   memory_test.cpp
   module_test.cpp
   nesting_test.cpp
+  reference_test.cpp
   region_test.cpp
   stream_test.cpp
   support.cpp
   texture_test.cpp
+  whole_program_test.cpp
 )
 if(NOT WIN32)
   target_sources(api_tests PRIVATE profiler_test.cpp sharing_test.cpp)

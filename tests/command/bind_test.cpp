@@ -35,6 +35,17 @@ TEST(Bind, MirrorsLayoutsInPascal) {
     EXPECT_THAT(output_of({"bind", "--lang", "pascal", version1}), Not(HasSubstr(": array[")));
 }
 
+TEST_F(Sources, BindSetsHostCodeAsideAndKeepsItsNamesForAddresses) {
+    const std::string file = write("k.cu", R"(
+        __device__ float sq(float x) { return x * x; }
+        template <float (*F)(float)> __global__ void apply(float* x) { *x = F(*x); }
+        int main() { apply<sq><<<1, 1>>>(nullptr); })");
+    expect_lines(output_of({"bind", "--lang", "csharp", file}),
+                 {" Z5applyIXadLZ2sqfEEEvPf(in Gx.Grid grid"});
+    EXPECT_THAT(failure_of(1, {"bind", "--lang", "csharp", "--as-written", file}),
+                HasSubstr("as written"));
+}
+
 TEST_F(Sources, BindGivesEachKernelAndTypeANameOfItsOwn) {
     if (*installation().include_folder == '\0') {
         GTEST_SKIP() << "The toolkit's headers are not installed.";

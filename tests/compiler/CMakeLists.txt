@@ -5,7 +5,9 @@ gx_add_test(compiler LINK gx_compiler SOURCES
   decode_test.cpp
   jit_link_test.cpp
   paths_test.cpp
+  host_code_test.cpp
   program_test.cpp
+  reader_test.cpp
   signatures_test.cpp
   sources_test.cpp
   toolkit_test.cpp

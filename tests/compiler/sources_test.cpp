@@ -137,22 +137,6 @@ TEST_F(Sources, MayMixTheUsualIncludesWithTheToolkits) {
     EXPECT_EQ(compile_text(of_toolkit + usual_includes + uses_usual_includes).log, "");
 }
 
-TEST_F(Sources, WithHostCodeAreToldTheCure) {
-    const std::string main = "int main() { return 0; }\n";
-    for (const std::string& text : {main, "#include <iostream>\n" + main}) {
-        const std::string message = refusal(Status::compile, [&] { compile_text(text); });
-        EXPECT_THAT(message, HasSubstr("host code"));
-        EXPECT_THAT(message, HasSubstr("#ifndef __CUDACC_RTC__"));
-    }
-    const std::string cured = "__global__ void k() {}\n#ifndef __CUDACC_RTC__\n" + main + "#endif";
-    EXPECT_EQ(compile_text(cured).signatures.kernels.size(), 1U);
-}
-
-TEST_F(Sources, AreToldWhichIncludeTheyLack) {
-    EXPECT_THAT(refusal(Status::compile, [] { compile_text("__global__ void k(uint8_t* p) {}"); }),
-                HasSubstr("'uint8_t' needs '#include <stdint.h>'"));
-}
-
 TEST_F(Sources, WithNoKernelsWarnEvenFromTheCache) {
     for (const bool is_hit : {false, true}) {
         const Warnings warnings;

@@ -2,6 +2,9 @@
 
 #include "compiler/cache.hpp"
 #include "compiler/formats/module_file.hpp"
+#include "compiler/reader/launchers.hpp"
+#include "compiler/reader/pieces.hpp"
+#include "compiler/reader/selection.hpp"
 #include "compiler/source/decode.hpp"
 #include "compiler/source/includes.hpp"
 #include "cpu/loader/load.hpp"
@@ -111,6 +114,33 @@ bool run_source(std::string_view input) {
     return true;
 }
 
+/// An input counts as refused if the reader leaves some of it for the compiler to complain of.
+bool run_reader(std::string_view input) {
+    using namespace compiler;
+    split_into_pieces(input);
+    std::optional<Code> code;
+    if (!accepts([&] { code.emplace(std::string(input), ""); })) {
+        return false;
+    }
+    promise(Edits(*code).apply() == input, "with no edits, the text is as it was");
+
+    const Outline outline = read_outline(*code);
+    SelectionRules rules;
+    bool is_understood = true;
+    for (const Declaration& each : outline.declarations) {
+        promise(!each.tokens.is_empty() && each.tokens.end <= code->size(),
+                "a declaration has tokens, all of which exist");
+        is_understood = is_understood && each.form != Declaration::Form::broken;
+        rules.cuts[each.original] = static_cast<Cut>(each.tokens.end % 3);
+    }
+    select_device_code(*code, outline, {}).apply();
+    select_device_code(*code, outline, rules, Labels::cuts).apply();
+    if (const std::optional<Edits> launchers = select_launchers(*code, outline)) {
+        launchers->apply();
+    }
+    return is_understood;
+}
+
 bool run_symbol(std::string_view input) {
     const reflect::Signature kernel{std::string(input), reflect::plain_name(input)};
     promise(to_string(kernel).starts_with(kernel.name), "a declaration starts with the name");
@@ -158,11 +188,12 @@ bool run_dwarf(std::string_view input) {
 } // namespace
 
 std::span<const Target> targets() {
-    static constexpr std::array<Target, 7> all{{{"cache_entry", run_cache_entry},
+    static constexpr std::array<Target, 8> all{{{"cache_entry", run_cache_entry},
                                                 {"cpu_loader", run_cpu_loader},
                                                 {"dwarf", run_dwarf},
                                                 {"program", run_program},
                                                 {"ptx", run_ptx},
+                                                {"reader", run_reader},
                                                 {"source", run_source},
                                                 {"symbol", run_symbol}}};
     return all;

@@ -1,8 +1,12 @@
 // The kernels that the hardening tests launch. They are few, because they are loaded very often.
 
 __device__ int variable;
+texture<int, 2> table;
+surface<void, 2> sheet;
 
-__global__ void add(int* total, int amount) { atomicAdd(total, amount); }
+__global__ void add(int* total, int amount) {
+    atomicAdd(total, amount);
+}
 
 // Counts its runs in tally[0], and those that saw a wrong value in tally[1].
 __global__ void inspect(const int* data, int expected, int* tally) {
@@ -10,7 +14,9 @@ __global__ void inspect(const int* data, int expected, int* tally) {
     atomicAdd(&tally[1], *data != expected);
 }
 
-__global__ void fetch(cudaTextureObject_t texture, int* out) { *out = tex1D<int>(texture, 1.5f); }
+__global__ void fetch(cudaTextureObject_t texture, int* out) {
+    *out = tex1D<int>(texture, 1.5f);
+}
 
 struct Row {
     int* values;

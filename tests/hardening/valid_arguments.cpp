@@ -98,6 +98,8 @@ void ValidArguments::add_data() {
         {"const char* source", word("__global__ void k() {}")},
         {"const uint32_t* architectures", keep(std::array<std::uint32_t, 2>{75, 80})},
         {"gx_module_compile_bytes data", word("//  ")},
+        {"gx_module_bind_surface name", word("sheet")},
+        {"gx_module_bind_texture name", word("table")},
         {"gx_module_get_kernel name", word("add")},
         {"gx_module_load image", word(kernel_image().data())},
         {"gx_module_load bytes", kernel_image().size()},

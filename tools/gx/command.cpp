@@ -115,6 +115,8 @@ private:
                        "Compile a template kernel, as in 'scale<float>'");
         add_repeatable(command, "--nvrtc", options.options, "FLAG",
                        "Give NVRTC a flag, as in --nvrtc=--use_fast_math");
+        command.add_flag("--as-written", options.as_written,
+                         "Refuse host code, and do not set it aside");
     }
 
     std::ostream& out_;

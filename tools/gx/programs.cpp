@@ -98,7 +98,7 @@ Program read_program(const Input& input, std::ostream& log) {
     }
     const CompileOptions& options = input.options;
     if (!input.include_folders.empty() || !options.defines.empty() || !options.options.empty() ||
-        !options.instantiations.empty()) {
+        !options.instantiations.empty() || options.as_written) {
         throw std::runtime_error("Compile options need a .cu or .cuh file, and '" + input.file +
                                  "' is not one. Leave them out, or name the source.");
     }

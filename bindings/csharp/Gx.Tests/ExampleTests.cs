@@ -14,6 +14,7 @@ public sealed class ExampleTests : DeviceTest
     [InlineData("nested")]
     [InlineData("overlap")]
     [InlineData("child")]
+    [InlineData("program")]
     public void AnExampleGetsItsResult(string command) =>
         ExpectSuccess(Program.Run("Gx.Examples", command.Split(' ')), Gpu.Device.Id);
 

@@ -22,6 +22,32 @@ public sealed class TextureTests : DeviceTest
     }
 
     [Fact]
+    public void ReferencesAreBoundByNameAndKeptAlive()
+    {
+        const string Source = """
+            texture<float> source;
+            surface<void> target;
+            __global__ void twice() { surf1Dwrite(2 * tex1D(source, 1), target, 0); }
+            """;
+        Refused<GxCompileException>(() => Gpu.Compile(Source, new CompileOptions { AsWritten = true }), "as written");
+        using var module = Gpu.Compile(Source);
+        using var target = Gpu.CreateArray<float>(1);
+        using (var source = Gpu.CreateArray<float>(2))
+        using (var texture = source.CreateTexture())
+        using (var surface = target.CreateSurface())
+        {
+            source.CopyFrom([3, 4]);
+            module.Bind("source", texture);
+            Refused<GxStateException>(() => module["twice"].Launch(OneThread), "'target'", "not bound");
+            Refused<GxMismatchException>(() => module.Bind("target", texture), "given a texture");
+            module.Bind("target", surface);
+        }
+
+        module["twice"].Launch(OneThread);
+        Assert.Equal([8], target.ToArray());
+    }
+
+    [Fact]
     public void AVolumeIsFilteredAndOutlivesItsArray()
     {
         var array = Gpu.CreateArray<byte>(1, 1, 2);

@@ -133,6 +133,8 @@ type
   end;
 
   IGxContext = interface;
+  IGxTexture = interface;
+  IGxSurface = interface;
 
   IGxModule = interface(IGxCompiled)
     function Context: IGxContext;
@@ -141,6 +143,9 @@ type
     // Bytes must be the size of the __device__ or __constant__ variable.
     procedure WriteSymbol(const Name: string; const Data; Bytes: Int64);
     procedure ReadSymbol(const Name: string; out Data; Bytes: Int64);
+    // Binds a reference such as 'texture<float, 2> image;'. The module keeps what is bound alive.
+    procedure Bind(const Name: string; const Texture: IGxTexture); overload;
+    procedure Bind(const Name: string; const Surface: IGxSurface); overload;
     property Kernels[const Name: string]: IGxKernel read GetKernel; default;
   end;
 

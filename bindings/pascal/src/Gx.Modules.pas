@@ -75,6 +75,8 @@ type
     function GetKernel(const Name: string): IGxKernel;
     procedure WriteSymbol(const Name: string; const Data; Bytes: Int64);
     procedure ReadSymbol(const Name: string; out Data; Bytes: Int64);
+    procedure Bind(const Name: string; const Texture: IGxTexture); overload;
+    procedure Bind(const Name: string; const Surface: IGxSurface); overload;
   end;
 
   TGxProgram = class(TGxCompiled, IGxProgram)
@@ -116,6 +118,8 @@ begin
     Value.flags := GX_COMPILE_NO_CACHE;
   if Options.Relocatable then
     Value.flags := Value.flags or GX_COMPILE_RELOCATABLE;
+  if Options.AsWritten then
+    Value.flags := Value.flags or GX_COMPILE_AS_WRITTEN;
   if Options.Name <> '' then
     Value.name := Keep(Options.Name);
   Value.options := KeepList(Options.Options, Value.option_count);
@@ -284,6 +288,16 @@ end;
 procedure TGxModule.ReadSymbol(const Name: string; out Data; Bytes: Int64);
 begin
   Check(gx_module_read_symbol(FHandle, PAnsiChar(ToUtf8(Name)), @Data, ToSize(Bytes)));
+end;
+
+procedure TGxModule.Bind(const Name: string; const Texture: IGxTexture);
+begin
+  Check(gx_module_bind_texture(FHandle, PAnsiChar(ToUtf8(Name)), HandleOf(Texture as TGxOwner)));
+end;
+
+procedure TGxModule.Bind(const Name: string; const Surface: IGxSurface);
+begin
+  Check(gx_module_bind_surface(FHandle, PAnsiChar(ToUtf8(Name)), HandleOf(Surface as TGxOwner)));
 end;
 
 function TGxProgram.ReadInfo(Target: Pgx_module_info): gx_status;

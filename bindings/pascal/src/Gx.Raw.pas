@@ -103,6 +103,8 @@ const
   GX_COMPILE_NO_CACHE = Int32(1);
   // For a program that is to be linked with others.
   GX_COMPILE_RELOCATABLE = Int32(2);
+  // Host code is an error, and is not set aside.
+  GX_COMPILE_AS_WRITTEN = Int32(4);
   // `name` is a path: source if it ends in .cu, else an image.
   GX_INPUT_FILE = Int32(0);
   // `data` is CUDA C++.
@@ -881,6 +883,16 @@ var
   gx_surface_get_native: function(surface: gx_surface; out &out: UInt64): gx_status; cdecl;
   // As gx_texture_release.
   gx_surface_release: function(surface: gx_surface): gx_status; cdecl;
+  // Binds a texture to a reference such as `texture<float, 2> image;`, for the launches that
+  // follow. The module keeps it alive until another takes its place, and that waits for work
+  // that may use it. Gives GX_ERROR_NOT_FOUND for an unknown name, and GX_ERROR_MISMATCH unless
+  // the texture has the reference's shape, channels and kind of number. A launch of a kernel
+  // that uses an unbound reference gives GX_ERROR_STATE.
+  gx_module_bind_texture: function(module: gx_module; name: PAnsiChar;
+    texture: gx_texture): gx_status; cdecl;
+  // The same for a reference such as `surface<void, 2> canvas;`.
+  gx_module_bind_surface: function(module: gx_module; name: PAnsiChar;
+    surface: gx_surface): gx_status; cdecl;
   // `access` is a GX_GL_ value.
   gx_gl_register_buffer: function(context: gx_context; buffer: UInt32; access: UInt32;
     out &out: gx_gl_resource): gx_status; cdecl;
@@ -1040,6 +1052,8 @@ begin
   @gx_surface_create := Source.Find('gx_surface_create');
   @gx_surface_get_native := Source.Find('gx_surface_get_native');
   @gx_surface_release := Source.Find('gx_surface_release');
+  @gx_module_bind_texture := Source.Find('gx_module_bind_texture');
+  @gx_module_bind_surface := Source.Find('gx_module_bind_surface');
   @gx_gl_register_buffer := Source.Find('gx_gl_register_buffer');
   @gx_gl_register_texture := Source.Find('gx_gl_register_texture');
   @gx_gl_map_buffer := Source.Find('gx_gl_map_buffer');

@@ -63,6 +63,7 @@ type
     Headers: TArray<TGxHeader>;
     NoCache: Boolean;
     Relocatable: Boolean; // For a program that is to be linked with others.
+    AsWritten: Boolean; // Host code is an error, and is not set aside.
     procedure AddHeader(const HeaderName, Text: string);
   end;
 

@@ -27,6 +27,7 @@ type
     procedure AVolumeHoldsVectors;
     procedure BuffersMakeTextures;
     procedure ASurfaceIsWritten;
+    procedure ReferencesAreBoundByName;
     procedure LayersHaveLevels;
     procedure ACubeIsReadByDirection;
     procedure OpenGLWithoutItsContextNamesTheCause;
@@ -138,6 +139,35 @@ begin
   Value := [0];
   Kernels['sample2'].Run(One, [Image.CreateTexture(Default(TGxSampler)), 0.5, 1.5, Value]);
   Same([3.0], Value);
+end;
+
+procedure TTextureTest.ReferencesAreBoundByName;
+var
+  Module: IGxModule;
+  Source, Target: TGxTexelArray<Single>;
+begin
+  NeedCompiler;
+  Module := Gpu.Compile('texture<float> source; surface<void> target; int main() {}' +
+    '__global__ void twice() { surf1Dwrite(2 * tex1D(source, 1), target, 0); }');
+  Source := TGxTexelArray<Single>.Allocate(Gpu, 2);
+  Source.Region.CopyFrom([3, 4]);
+  Target := TGxTexelArray<Single>.Allocate(Gpu, 1);
+  Module.Bind('source', Source.CreateTexture(Default(TGxSampler)));
+  try
+    Module['twice'].Launch(One, []);
+    Accepted;
+  except
+    Refused(EGxStateError, ['target', 'not bound']);
+  end;
+  try
+    Module.Bind('target', IGxSurface(nil));
+    Accepted;
+  except
+    Refused(EGxHandleError, ['null']);
+  end;
+  Module.Bind('target', Target.CreateSurface);
+  Module['twice'].Launch(One, []);
+  Same([8.0], Target.Region.ToArray);
 end;
 
 procedure TTextureTest.ASurfaceIsWritten;

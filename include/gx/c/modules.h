@@ -2,6 +2,7 @@
 
 #define GX_COMPILE_NO_CACHE 1
 #define GX_COMPILE_RELOCATABLE 2 /**< For a program that is to be linked with others. */
+#define GX_COMPILE_AS_WRITTEN 4  /**< Host code is an error, and is not set aside. */
 
 #define GX_INPUT_FILE 0   /**< `name` is a path: source if it ends in .cu, else an image. */
 #define GX_INPUT_SOURCE 1 /**< `data` is CUDA C++. */

@@ -64,3 +64,12 @@ GX_API(1) gx_status gx_surface_create(gx_array array, gx_surface* out);
 GX_API(1) gx_status gx_surface_get_native(gx_surface surface, uint64_t* out);
 /** As gx_texture_release. */
 GX_API(1) gx_status gx_surface_release(gx_surface surface);
+
+/** Binds a texture to a reference such as `texture<float, 2> image;`, for the launches that follow.
+ *  The module keeps it alive until another takes its place, and that waits for work that may use
+ *  it. Gives GX_ERROR_NOT_FOUND for an unknown name, and GX_ERROR_MISMATCH unless the texture has
+ *  the reference's shape, channels and kind of number. A launch of a kernel that uses an unbound
+ *  reference gives GX_ERROR_STATE. */
+GX_API(2) gx_status gx_module_bind_texture(gx_module module, const char* name, gx_texture texture);
+/** The same for a reference such as `surface<void, 2> canvas;`. */
+GX_API(2) gx_status gx_module_bind_surface(gx_module module, const char* name, gx_surface surface);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gx/cpp/kernels.hpp"
+#include "gx/cpp/textures.hpp"
 
 #include <filesystem>
 #include <string_view>
@@ -16,6 +17,7 @@ struct CompileOptions {
     std::vector<std::string> instantiations{};    ///< Template kernels, such as "scale<float>".
     bool use_cache = true;
     bool relocatable = false;
+    bool as_written = false; ///< Host code is an error, and is not set aside.
 };
 
 namespace detail {
@@ -37,7 +39,8 @@ public:
         }
         raw_.struct_size = sizeof raw_;
         raw_.flags = (given.use_cache ? 0 : GX_COMPILE_NO_CACHE) |
-                     (given.relocatable ? GX_COMPILE_RELOCATABLE : 0);
+                     (given.relocatable ? GX_COMPILE_RELOCATABLE : 0) |
+                     (given.as_written ? GX_COMPILE_AS_WRITTEN : 0);
         raw_.name = given.name.c_str();
         std::tie(raw_.options, raw_.option_count) = list(given.options);
         std::tie(raw_.defines, raw_.define_count) = list(given.defines);
@@ -158,6 +161,15 @@ public:
         std::uint64_t bytes = 0;
         check(gx_module_get_symbol(handle(), variable.c_str(), &address, &bytes));
         return DeviceSpan<std::byte>(context_.get(), address, bytes).as<T>();
+    }
+
+    /// Binds a reference such as `texture<float, 2> image;`. The module keeps the texture alive.
+    void bind(const std::string& reference, const Texture& texture) const {
+        check(gx_module_bind_texture(handle(), reference.c_str(), texture.handle()));
+    }
+
+    void bind(const std::string& reference, const Surface& surface) const {
+        check(gx_module_bind_surface(handle(), reference.c_str(), surface.handle()));
     }
 
 private:

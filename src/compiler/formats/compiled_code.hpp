@@ -2,6 +2,7 @@
 
 #include "reflect/signature.hpp"
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,6 +21,10 @@ struct Image {
     std::string bytes;
 };
 
+/// Asks the compiler for the symbol of the kernel that a name expression means. Gives nothing if
+/// the source knows no such kernel.
+using SymbolFinder = std::function<std::string(const std::string& expression)>;
+
 /// One translation unit, compiled but not loaded: what a .gxm file and a cache entry hold.
 struct CompiledCode {
     std::string name;          ///< The source's, for messages.
@@ -29,6 +34,7 @@ struct CompiledCode {
     bool is_relocatable = false;       ///< It must be linked before it is loaded.
     bool needs_device_runtime = false; ///< It launches child kernels.
     bool is_from_cache = false;
+    std::vector<SymbolFinder> symbol_finders; ///< One for each source. They are not saved.
 };
 
 /// Reads PTX in any common encoding, a cubin, a fatbin, an object file, a static library or a .gxm

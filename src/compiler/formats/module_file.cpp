@@ -4,6 +4,7 @@
 #include "compiler/formats/containers.hpp"
 #include "compiler/formats/elf.hpp"
 #include "compiler/formats/hash.hpp"
+#include "compiler/formats/reference_codec.hpp"
 #include "compiler/formats/signature_codec.hpp"
 #include "reflect/byte_reader.hpp"
 
@@ -136,6 +137,9 @@ std::string write_module_file(const CompiledCode& program) {
         uses.find_first_not_of('\0') != uses.npos) {
         write_section(sections, "USES", uses);
     }
+    if (!program.signatures.references.empty()) {
+        write_section(sections, "REFS", encode_references(program.signatures.references));
+    }
     for (const Image& image : program.images) {
         write_section(sections, "CODE", encode_image(image));
     }
@@ -156,6 +160,8 @@ CompiledCode read_module_file(std::string_view bytes) {
             program.signatures = decode_signatures({content, details});
         } else if (tag == "USES") {
             decode_limit_use(reflect::ByteReader(content), program.signatures.kernels);
+        } else if (tag == "REFS") {
+            program.signatures.references = decode_references(content);
         } else if (tag == "CODE") {
             decode_image(reflect::ByteReader(content), program);
         }

@@ -51,6 +51,7 @@ CompiledCode program_from_ptx(std::string text) {
     CompiledCode program;
     program.signatures = reflect::signatures_from_ptx(module);
     reflect::find_limit_use(text, program.signatures.kernels);
+    program.signatures.references = reflect::find_image_references(module, text);
     program.is_relocatable = !undefined.empty();
     program.needs_device_runtime = std::ranges::any_of(undefined, is_device_runtime_symbol);
     program.images.push_back(

@@ -60,6 +60,11 @@ void add_include_folder(Flags& flags, const platform::Path& folder) {
     }
 }
 
+void add_define(Flags& flags, const std::string& define) {
+    flags.common.push_back("-D" + define);
+    flags.defines.push_back(define);
+}
+
 platform::Path unquoted_path(std::string text) {
     std::erase(text, '"');
     return platform::to_path(text);
@@ -95,7 +100,19 @@ void sort_flag(FlagCursor& cursor, Flags& flags) {
     } else if (cursor.is({"-G", "--device-debug", "-lineinfo", "--generate-line-info"})) {
         flags.is_debug_build |= cursor.is({"-G", "--device-debug"});
         flags.debugging.push_back(cursor.flag());
+    } else if (cursor.is({"-D", "--define-macro"})) {
+        add_define(flags, cursor.value());
+    } else if (cursor.flag().starts_with("-D")) {
+        add_define(flags, cursor.flag().substr(2));
+    } else if (cursor.is({"-w", "--disable-warnings"})) {
+        flags.reporting.push_back(cursor.flag());
+    } else if (cursor.is({"-diag-suppress", "--diag-suppress", "-diag-error", "--diag-error",
+                          "-Werror", "--warning-as-error", "-brief-diag", "--brief-diagnostics"})) {
+        const std::string name = cursor.flag().substr(0, cursor.flag().find_first_of("= "));
+        flags.reporting.push_back(concat(name, '=', cursor.value()));
     } else if (!cursor.flag().empty()) {
+        flags.is_device_by_default |=
+            cursor.is({"-default-device", "--device-as-default-execution-space"});
         flags.common.push_back(cursor.flag());
     }
 }
@@ -105,6 +122,8 @@ void sort_flag(FlagCursor& cursor, Flags& flags) {
 Flags sort_flags(const Options& options) {
     Flags flags;
     flags.is_relocatable = options.is_relocatable;
+    flags.is_as_written = options.is_as_written;
+    flags.is_to_be_saved = options.is_to_be_saved;
     for (const platform::Path& folder : options.include_folders) {
         add_include_folder(flags, folder);
     }
@@ -113,7 +132,7 @@ Flags sort_flags(const Options& options) {
             fail(Status::argument, "The define '", define,
                  "' has no name. Write NAME or NAME=value.");
         }
-        flags.common.push_back("-D" + define);
+        add_define(flags, define);
     }
     for (FlagCursor cursor(options.flags); cursor.advance();) {
         sort_flag(cursor, flags);

@@ -1,7 +1,9 @@
 #include "compiler/nvrtc/standard_headers.hpp"
 
 #include "base/text.hpp"
+#include "compiler/source/lexer.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace gx::compiler {
@@ -181,10 +183,8 @@ constexpr std::array<StandardHeader, 11> c_headers{{
 }};
 
 void append_using_declarations(std::string& text, std::string_view names, std::string_view suffix) {
-    while (!names.empty()) {
-        const std::string_view name = names.substr(0, names.find(' '));
+    for (const std::string_view name : words_of(names)) {
         text.append("using ::").append(name).append(suffix).append(";\n");
-        names.remove_prefix(std::min(name.size() + 1, names.size()));
     }
 }
 
@@ -213,6 +213,27 @@ std::vector<MemoryFile> standard_headers(bool has_toolkit_headers) {
         }
     }
     return files;
+}
+
+bool is_standard_name(std::string_view name) {
+    const std::string definition = concat("#define ", name, ' ');
+    const auto defines_it = [&](const StandardHeader& header) {
+        return header.text.find(definition) != header.text.npos;
+    };
+    return (name != "size_t" && is_one_of(name, stdint_names)) ||
+           std::ranges::any_of(c_headers, defines_it);
+}
+
+bool is_standard_name_in_std(std::string_view name) {
+    const auto has_it = [&](const StandardHeader& header) {
+        return is_one_of(name, header.names_in_std);
+    };
+    return std::ranges::any_of(c_headers, has_it) || is_one_of(name, math_functions) ||
+           (name.ends_with('f') && is_one_of(name.substr(0, name.size() - 1), math_functions));
+}
+
+std::string_view standard_math_functions() {
+    return math_functions;
 }
 
 } // namespace gx::compiler

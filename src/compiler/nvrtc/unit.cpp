@@ -45,7 +45,7 @@ platform::Path normal_header_name(std::string name) {
 Unit::Unit(const Source& source, const Options& options, const Flags& flags)
     : include_folders_(flags.include_folders) {
     for (const Source& header : options.headers) {
-        given_headers_.emplace(normal_header_name(header.name), &header);
+        given_headers_.emplace(normal_header_name(header.name), header);
     }
     add_file({source.name, source.folder}, decode_text(source.bytes, source.name));
     rewrite_new_files();
@@ -58,6 +58,10 @@ Unit::Unit(const Source& source, const Options& options, const Flags& flags)
         files_.front().text.insert(0, before);
         rewrite_new_files();
     }
+}
+
+bool Unit::is_own_name(std::string_view name) {
+    return name.starts_with(memory_folder);
 }
 
 bool Unit::mentions(std::initializer_list<std::string_view> words) const {
@@ -101,6 +105,18 @@ bool Unit::add_missing_header(std::string_view log) {
     return true;
 }
 
+void Unit::add_library(std::vector<platform::Path> folders,
+                       bool (*is_wanted)(std::string_view name)) {
+    library_folders_ = std::move(folders);
+    is_of_library_ = is_wanted;
+    for (std::size_t index = 0; index < rewritten_count_; ++index) {
+        const std::string text = std::move(files_[index].text);
+        std::string rewritten = rewrite_includes(text, {});
+        files_[index].text = std::move(rewritten);
+    }
+    rewrite_new_files();
+}
+
 void Unit::add_file(Origin origin, std::string text) {
     total_bytes_ += text.size();
     if (total_bytes_ > max_source_bytes) {
@@ -123,9 +139,14 @@ void Unit::rewrite_new_files() {
 }
 
 std::string Unit::rewrite(const std::string& text, const Origin& origin) {
+    return concat("#line 1 ", string_literal(origin.name), '\n', rewrite_includes(text, origin),
+                  '\n');
+}
+
+std::string Unit::rewrite_includes(const std::string& text, const Origin& origin) {
     const Includes includes = find_includes(text);
     is_cacheable_ = is_cacheable_ && !includes.has_computed;
-    std::string result = concat("#line 1 ", string_literal(origin.name), '\n');
+    std::string result;
     std::size_t copied = 0;
     for (const std::string_view name : includes.names) {
         const std::string bare(name.substr(1, name.size() - 2));
@@ -137,7 +158,7 @@ std::string Unit::rewrite(const std::string& text, const Origin& origin) {
         }
     }
     result.append(text, copied);
-    return result + '\n';
+    return result;
 }
 
 std::optional<std::size_t> Unit::resolve(std::string name, bool is_quoted, const Origin& from) {
@@ -154,6 +175,9 @@ std::optional<std::size_t> Unit::resolve(std::string name, bool is_quoted, const
     for (const platform::Path& folder : include_folders_) {
         index = index ? index : find_on_disk(platform::join_paths(folder, path));
     }
+    for (const platform::Path& folder : library_folders_) {
+        index = index || !is_of_library_(name) ? index : find_on_disk(folder / path);
+    }
     return index;
 }
 
@@ -162,7 +186,7 @@ std::optional<std::size_t> Unit::find_in_memory(const platform::Path& name) {
     if (given == given_headers_.end()) {
         return std::nullopt;
     }
-    const Source& header = *given->second;
+    const Source& header = given->second;
     const auto [entry, is_new] = indices_.try_emplace("memory " + header.name, files_.size());
     if (is_new) {
         add_file({header.name, header.folder, true},

@@ -12,7 +12,9 @@ struct Options {
     std::vector<platform::Path> include_folders;
     std::vector<Source> headers;
     std::vector<std::string> instantiations; ///< Template kernels, such as "scale<float>".
-    bool is_relocatable = false;             ///< Implied by a child launch.
+    bool is_relocatable = false;             ///< Implied by any use of the device runtime.
+    bool is_as_written = false;              ///< Host code is an error, and is not set aside.
+    bool is_to_be_saved = false; ///< Its kernels will be looked up with no compiler at hand.
 };
 
 } // namespace gx::compiler

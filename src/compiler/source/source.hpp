@@ -2,9 +2,12 @@
 
 #include "platform/path.hpp"
 
+#include <cstdint>
 #include <string>
 
 namespace gx::compiler {
+
+constexpr std::uint64_t max_source_bytes = 256 << 20;
 
 /// A source or header as it was saved, in any common encoding.
 struct Source {

@@ -105,6 +105,7 @@ CUDA_RESOURCE_DESC SampledObject::rest_on(std::shared_ptr<Array> array) {
     CUDA_RESOURCE_DESC source{};
     source.resType = CU_RESOURCE_TYPE_ARRAY;
     source.res.array.hArray = array->native();
+    shape_ = array->shape();
     source_.add(std::move(array));
     return source;
 }
@@ -157,6 +158,8 @@ Texture::Texture(std::shared_ptr<Context> context, CUdeviceptr address, std::uin
 void Texture::create(const CUDA_RESOURCE_DESC& source, const gx_texel_shape& shape,
                      const gx_sampler& sampler) {
     const CUDA_TEXTURE_DESC description = describe_sampler(sampler, shape);
+    shape_ = shape;
+    is_normalized_ = (sampler.flags & GX_TEXTURE_NORMALIZED_READ) != 0;
     const driver::Current current(context_->driver());
     context_->driver().check(
         context_->api().TexObjectCreate(&native_, &source, &description, nullptr),

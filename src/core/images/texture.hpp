@@ -13,6 +13,11 @@ public:
     std::string write(const reflect::Type& type, std::byte* to, KeepAlive& keep_alive) override;
 
     std::uint64_t native() const noexcept { return native_; }
+    reflect::Kind kind() const noexcept { return kind_; }
+    const gx_texel_shape& shape() const noexcept { return shape_; }
+
+    /// Whether integers are read as floats.
+    bool is_normalized() const noexcept { return is_normalized_; }
 
 protected:
     SampledObject(std::shared_ptr<Context> context, reflect::Kind kind)
@@ -23,6 +28,8 @@ protected:
 
     std::shared_ptr<Context> context_;
     reflect::Kind kind_;
+    gx_texel_shape shape_{};
+    bool is_normalized_ = false;
     KeepAlive source_;
     unsigned long long native_ = 0;
 };

@@ -1,8 +1,40 @@
 #include "core/modules/catalog.hpp"
 
-namespace gx::core {
+#include "base/error.hpp"
 
-Catalog::Catalog(reflect::Signatures signatures) : signatures_(std::move(signatures)) {
+#include <algorithm>
+#include <set>
+
+namespace gx::core {
+namespace {
+
+/// "image::blur" of "image::blur<float>".
+std::string without_arguments(const std::string& name) {
+    return name.substr(0, name.find('<'));
+}
+
+std::string own_name_of(const std::string& name) {
+    const std::string qualified = without_arguments(name);
+    return qualified.substr(qualified.find_last_of(":&") + 1);
+}
+
+/// What `name` may mean at the end of the source, if a kernel is called so at all.
+std::set<std::string> expressions_for(const std::string& name, const reflect::Signatures& all) {
+    const std::string written = without_arguments(name);
+    std::set<std::string> expressions;
+    for (const reflect::Signature& kernel : all.kernels) {
+        const std::string full = without_arguments(kernel.name);
+        if (own_name_of(full) == own_name_of(name) && own_name_of(name) != name) {
+            expressions.insert(full.ends_with(written) ? full + name.substr(written.size()) : name);
+        }
+    }
+    return expressions;
+}
+
+} // namespace
+
+Catalog::Catalog(reflect::Signatures signatures, std::vector<compiler::SymbolFinder> finders)
+    : signatures_(std::move(signatures)), finders_(std::move(finders)) {
     // A layout's place in the map is made on first mention, so cycles need no special care.
     for (const auto& type : signatures_.types) {
         layouts_[type.get()] = {
@@ -28,6 +60,35 @@ Catalog::Catalog(reflect::Signatures signatures) : signatures_(std::move(signatu
             .level = static_cast<std::uint32_t>(kernel.level),
         }));
     }
+}
+
+const reflect::Signature& Catalog::find_kernel(const std::string& name) const {
+    try {
+        return reflect::find_kernel(signatures_, name);
+    } catch (const Failure&) {
+        const std::lock_guard lock(meanings_mutex_);
+        if (!meanings_.contains(name)) {
+            meanings_.emplace(name, find_by_meaning(name));
+        }
+        if (const reflect::Signature* kernel = meanings_.at(name)) {
+            return *kernel;
+        }
+        throw;
+    }
+}
+
+const reflect::Signature* Catalog::find_by_meaning(const std::string& name) const {
+    std::set<const reflect::Signature*> found;
+    for (const std::string& expression : expressions_for(name, signatures_)) {
+        for (const compiler::SymbolFinder& finder : finders_) {
+            const auto kernel = std::ranges::find(signatures_.kernels, finder(expression),
+                                                  &reflect::Signature::symbol);
+            if (kernel != signatures_.kernels.end()) {
+                found.insert(&*kernel);
+            }
+        }
+    }
+    return found.size() == 1 ? *found.begin() : nullptr;
 }
 
 const gx_member* Catalog::add_members(const std::vector<reflect::Member>& members) {

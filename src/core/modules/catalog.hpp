@@ -1,10 +1,11 @@
 #pragma once
 
+#include "compiler/formats/compiled_code.hpp"
 #include "gx/gx.h"
-#include "reflect/signature.hpp"
 
 #include <deque>
 #include <map>
+#include <mutex>
 #include <span>
 
 namespace gx::core {
@@ -12,7 +13,8 @@ namespace gx::core {
 /// A module's signatures, and the read-only view of them that the C ABI hands out.
 class Catalog {
 public:
-    explicit Catalog(reflect::Signatures signatures);
+    explicit Catalog(reflect::Signatures signatures,
+                     std::vector<compiler::SymbolFinder> finders = {});
 
     Catalog(const Catalog&) = delete;
     Catalog& operator=(const Catalog&) = delete;
@@ -20,15 +22,22 @@ public:
     const reflect::Signatures& signatures() const noexcept { return signatures_; }
     std::span<const gx_signature* const> views() const noexcept { return kernel_list_; }
 
+    /// As reflect::find_kernel, but the compiler is asked what another spelling means.
+    const reflect::Signature& find_kernel(const std::string& name) const;
+
     /// `signature` must be one of this catalog's.
     const gx_signature* view_of(const reflect::Signature& signature) const noexcept {
         return kernel_list_[&signature - signatures_.kernels.data()];
     }
 
 private:
+    const reflect::Signature* find_by_meaning(const std::string& name) const;
     const gx_member* add_members(const std::vector<reflect::Member>& members);
 
     reflect::Signatures signatures_;
+    std::vector<compiler::SymbolFinder> finders_;
+    mutable std::mutex meanings_mutex_;
+    mutable std::map<std::string, const reflect::Signature*> meanings_;
     std::map<const reflect::Type*, gx_layout> layouts_;
     std::deque<std::vector<gx_member>> members_;
     std::deque<std::string> texts_;

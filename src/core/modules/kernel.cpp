@@ -10,6 +10,7 @@ Kernel::Kernel(std::shared_ptr<Module> module, const std::string& name)
     : module_(std::move(module)), context_(*module_->context()), catalog_(module_->catalog()) {
     const driver::Current current(context_.driver());
     find(name);
+    references_ = References::used_by(*signature_, catalog_->signatures());
 
     const std::uint32_t static_shared = attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
     const std::uint32_t all_shared = context_.device().info().max_shared_bytes;
@@ -48,7 +49,7 @@ void Kernel::find(const std::string& name) {
         alone.kernels.push_back({.symbol = name, .name = reflect::plain_name(name)});
         catalog_ = std::make_shared<Catalog>(std::move(alone));
     }
-    signature_ = &reflect::find_kernel(catalog_->signatures(), name);
+    signature_ = &catalog_->find_kernel(name);
     context_.driver().check(
         api.ModuleGetFunction(&native_, module_->native(), signature_->symbol.c_str()),
         "load the kernel '", name, "'");

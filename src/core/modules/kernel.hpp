@@ -24,6 +24,13 @@ public:
     std::span<const Pointer> pointers() const noexcept { return pointers_; }
     const Reach& reach() const noexcept { return reach_; }
 
+    /// Throws unless each texture or surface reference that it uses is bound.
+    void require_references() const {
+        if (!references_.empty()) [[unlikely]] {
+            module_->references().require_bound(references_, *signature_);
+        }
+    }
+
     /// With `most_threads` 0, any size that the kernel allows.
     std::uint32_t suggest_block(std::uint32_t shared_bytes, int most_threads = 0);
 
@@ -65,6 +72,7 @@ private:
     CUfunction native_ = nullptr;
     gx_kernel_info info_{};
     std::vector<Pointer> pointers_;
+    References::Used references_;
     std::array<std::uint32_t, 3> cluster_{};
     bool has_clusters_ = false;
     std::atomic<bool> allows_large_clusters_ = false;

@@ -105,6 +105,7 @@ CompiledCode link_programs(const Context& context, std::vector<CompiledCode> par
     for (CompiledCode& part : parts) {
         reflect::merge(linked.signatures, std::move(part.signatures));
         linked.log += part.log;
+        std::ranges::move(part.symbol_finders, std::back_inserter(linked.symbol_finders));
         linked.is_from_cache = linked.is_from_cache && part.is_from_cache;
     }
     return linked;

@@ -113,7 +113,8 @@ Module::Module(std::shared_ptr<Context> context, compiler::CompiledCode program,
     } else {
         hides_kernels_ = has_unlisted_kernels;
     }
-    catalog_ = std::make_shared<Catalog>(std::move(program.signatures));
+    catalog_ =
+        std::make_shared<Catalog>(std::move(program.signatures), std::move(program.symbol_finders));
 }
 
 Module::~Module() {

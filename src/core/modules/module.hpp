@@ -2,6 +2,7 @@
 
 #include "core/device/context.hpp"
 #include "core/modules/catalog.hpp"
+#include "core/modules/references.hpp"
 #include "transfer/packing/layouts.hpp"
 
 namespace gx::core {
@@ -28,6 +29,7 @@ public:
     CUmodule native() const noexcept { return native_.get(); }
     const std::shared_ptr<const Catalog>& catalog() const noexcept { return catalog_; }
     transfer::LayoutMatches& layout_matches() noexcept { return layout_matches_; }
+    References& references() noexcept { return references_; }
 
     /// Whether it may have kernels that the catalog lacks, because the driver cannot list them.
     bool hides_kernels() const noexcept { return hides_kernels_; }
@@ -52,6 +54,7 @@ private:
     bool hides_kernels_ = false;
     std::shared_ptr<const Catalog> catalog_;
     transfer::LayoutMatches layout_matches_;
+    References references_;
 };
 
 } // namespace gx::core

@@ -37,7 +37,9 @@ compiler::CompiledCode Program::build(const compiler::Source& source,
                  join(known, ", "), ".");
         }
     }
-    return compiler::compile(source, options, targets, cache);
+    compiler::Options for_saving = options;
+    for_saving.is_to_be_saved = true;
+    return compiler::compile(source, for_saving, targets, cache);
 }
 
 } // namespace gx::core

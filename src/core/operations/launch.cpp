@@ -43,6 +43,7 @@ void Launch::run(Values values) {
 }
 
 void Launch::submit(void** parameters, ArgumentChecker& checker) {
+    kernel_->require_references();
     if (geometry_.is_cooperative) {
         target_.require_live("A cooperative launch");
     }

@@ -54,6 +54,12 @@ std::vector<Path> system_library_folders() {
     return folders;
 }
 
+std::vector<std::string> host_compiler_macros() {
+    return {"__linux__ 1", "__linux 1",        "__gnu_linux__ 1", "__unix__ 1",
+            "__unix 1",    "__x86_64__ 1",     "__x86_64 1",      "__amd64__ 1",
+            "__GNUC__ 12", "__GNUC_MINOR__ 2", "__GNUG__ 12"};
+}
+
 Path program_file() {
     std::error_code error;
     return std::filesystem::read_symlink("/proc/self/exe", error);

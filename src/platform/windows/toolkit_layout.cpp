@@ -40,6 +40,10 @@ std::vector<Path> system_library_folders() {
     return folders_in_variable("PATH", ';');
 }
 
+std::vector<std::string> host_compiler_macros() {
+    return {"_WIN32 1", "_WIN64 1", "_M_X64 100", "_M_AMD64 100", "_MSC_VER 1940"};
+}
+
 Path program_file() {
     return file_containing(GetModuleHandleW(nullptr));
 }

@@ -276,6 +276,10 @@ internal sealed unsafe class Exports(Func<string, IntPtr> find)
         (delegate* unmanaged[Cdecl]<IntPtr, ulong*, int>)find("gx_surface_get_native");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, int> gx_surface_release =
         (delegate* unmanaged[Cdecl]<IntPtr, int>)find("gx_surface_release");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, byte*, IntPtr, int> gx_module_bind_texture =
+        (delegate* unmanaged[Cdecl]<IntPtr, byte*, IntPtr, int>)find("gx_module_bind_texture");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, byte*, IntPtr, int> gx_module_bind_surface =
+        (delegate* unmanaged[Cdecl]<IntPtr, byte*, IntPtr, int>)find("gx_module_bind_surface");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, uint, uint, IntPtr*, int> gx_gl_register_buffer =
         (delegate* unmanaged[Cdecl]<IntPtr, uint, uint, IntPtr*, int>)find("gx_gl_register_buffer");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, uint, uint, uint, IntPtr*, int> gx_gl_register_texture =

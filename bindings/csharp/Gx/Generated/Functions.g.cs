@@ -1241,6 +1241,30 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // Binds a texture to a reference such as `texture<float, 2> image;`, for the launches that
+    // follow. The module keeps it alive until another takes its place, and that waits for work
+    // that may use it. Gives GX_ERROR_NOT_FOUND for an unknown name, and GX_ERROR_MISMATCH unless
+    // the texture has the reference's shape, channels and kind of number. A launch of a kernel
+    // that uses an unbound reference gives GX_ERROR_STATE.
+    public static int gx_module_bind_texture(ModuleHandle? module, string? name, TextureHandle? texture)
+    {
+        using var raw_name = new Utf8(name);
+        int result = Loader.Exports.gx_module_bind_texture(GxHandle.ValueOf(module), raw_name.Pointer, GxHandle.ValueOf(texture));
+        GC.KeepAlive(module);
+        GC.KeepAlive(texture);
+        return result;
+    }
+
+    // The same for a reference such as `surface<void, 2> canvas;`.
+    public static int gx_module_bind_surface(ModuleHandle? module, string? name, SurfaceHandle? surface)
+    {
+        using var raw_name = new Utf8(name);
+        int result = Loader.Exports.gx_module_bind_surface(GxHandle.ValueOf(module), raw_name.Pointer, GxHandle.ValueOf(surface));
+        GC.KeepAlive(module);
+        GC.KeepAlive(surface);
+        return result;
+    }
+
     // `access` is a GX_GL_ value.
     public static int gx_gl_register_buffer(ContextHandle? context, uint buffer, uint access, out GlResourceHandle @out)
     {

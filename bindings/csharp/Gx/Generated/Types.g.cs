@@ -102,6 +102,8 @@ internal static partial class Abi
     public const int GX_COMPILE_NO_CACHE = 1;
     // For a program that is to be linked with others.
     public const int GX_COMPILE_RELOCATABLE = 2;
+    // Host code is an error, and is not set aside.
+    public const int GX_COMPILE_AS_WRITTEN = 4;
     // `name` is a path: source if it ends in .cu, else an image.
     public const int GX_INPUT_FILE = 0;
     // `data` is CUDA C++.

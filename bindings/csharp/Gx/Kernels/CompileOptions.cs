@@ -27,6 +27,9 @@ public sealed class CompileOptions
     /// <summary>For a <see cref="GpuProgram"/> that is to be linked with others.</summary>
     public bool Relocatable { get; set; }
 
+    /// <summary>Whether host code is an error. By default it is set aside.</summary>
+    public bool AsWritten { get; set; }
+
     internal static unsafe gx_compile_options* ToNative(CompileOptions? options, Scratch scratch)
     {
         if (options is null)
@@ -38,7 +41,9 @@ public sealed class CompileOptions
         *native = new gx_compile_options
         {
             struct_size = (uint)sizeof(gx_compile_options),
-            flags = (options.UseCache ? 0u : GX_COMPILE_NO_CACHE) | (options.Relocatable ? GX_COMPILE_RELOCATABLE : 0u),
+            flags = (options.UseCache ? 0u : GX_COMPILE_NO_CACHE) |
+                (options.Relocatable ? GX_COMPILE_RELOCATABLE : 0u) |
+                (options.AsWritten ? GX_COMPILE_AS_WRITTEN : 0u),
             name = scratch.Text(options.Name),
             options = scratch.Texts(options.Options),
             option_count = (uint)options.Options.Count,

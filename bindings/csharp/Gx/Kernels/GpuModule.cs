@@ -77,6 +77,18 @@ public sealed unsafe class GpuModule : IDisposable
         return new DeviceBuffer<T>(BufferHandle.Borrow(_context.Context, address, _handle), (long)bytes / sizeof(T));
     }
 
+    /// <summary>
+    /// Binds a reference such as <c>texture&lt;float, 2&gt; image;</c>, for the launches that follow. The module
+    /// keeps the texture alive until another takes its place.
+    /// </summary>
+    /// <exception cref="GxMismatchException">Its shape or its texels are not the reference's.</exception>
+    public void Bind(string name, Texture texture) =>
+        Check(gx_module_bind_texture(_handle, Require.NotNull(name), Require.NotNull(texture).Handle));
+
+    /// <summary>Binds a reference such as <c>surface&lt;void, 2&gt; canvas;</c>, in the same way.</summary>
+    public void Bind(string name, Surface surface) =>
+        Check(gx_module_bind_surface(_handle, Require.NotNull(name), Require.NotNull(surface).Handle));
+
     /// <summary>Releases the module and its kernels. Queued launches still run.</summary>
     public void Dispose()
     {

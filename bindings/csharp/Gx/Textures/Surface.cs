@@ -17,6 +17,8 @@ public sealed class Surface : GpuResource
         }
     }
 
+    internal SurfaceHandle Handle => _handle;
+
     internal override void Describe(out gx_value value) => Arguments.DescribeHandle(_handle, out value);
 
     private protected override void Release() => _handle.Dispose();

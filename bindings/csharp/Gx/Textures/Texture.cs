@@ -17,6 +17,8 @@ public sealed unsafe class Texture : GpuResource
         }
     }
 
+    internal TextureHandle Handle => _handle;
+
     internal static Texture Over(
         ContextHandle context, ulong address, ulong pitch, gx_texel_shape shape, Sampler? sampler)
     {

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "compiler/reader/declarations.hpp"
+#include "compiler/reader/edits.hpp"
+
+namespace gx::compiler {
+
+/// Whether a member function is a constructor or a destructor.
+bool is_special_member(const Declaration& member);
+
+/// Drops a member function that is for the host, but not what it does to its class: the pointer to
+/// the virtual table, and whether a derived class may use the padding at its end. Device code that
+/// calls it gets an error, provided that `host_member_support` comes first.
+void stand_in_for_host_member(const Code& code, const Declaration& member, Edits& edits);
+
+/// What the stand-ins in `text` need before them.
+std::string host_member_support(std::string_view text);
+
+} // namespace gx::compiler

@@ -1,0 +1,324 @@
+// Sources as they are written for nvcc. tests/compiler has the errors that they can give.
+#include "support.hpp"
+
+#include <filesystem>
+
+namespace gx::test {
+namespace {
+
+class WholePrograms : public CompilingTest {
+protected:
+    static int run_once(const Kernel& kernel) {
+        std::array<int, 1> out{};
+        kernel.run(one_thread, out);
+        return out[0];
+    }
+
+    /// What the kernel `answer` gives, in a source that also has a main.
+    int answer_of(const std::string& source, const CompileOptions& options = {}) const {
+        return run_once(gpu.compile(source + "\nint main() {}", options)["answer"]);
+    }
+
+    static bool has_toolkit_header(const char* name) {
+        const std::filesystem::path folder = installation().include_folder;
+        return !folder.empty() && exists(folder / name);
+    }
+};
+
+class ToolkitPrograms : public WholePrograms {
+protected:
+    void SetUp() override {
+        WholePrograms::SetUp();
+        if (!IsSkipped() && !has_toolkit_header("cuda_fp16.h")) {
+            GTEST_SKIP() << "The toolkit's headers are not installed.";
+        }
+    }
+};
+
+TEST_F(WholePrograms, RunTheirKernels) {
+    const Module module = gpu.compile(R"source(
+        #include <iostream>
+        #include <vector>
+        #include <windows.h>
+        #include <cublas_v2.h>
+        #include "texture_fetch_functions.h"
+        #include <memory.h>
+        #include <time.h>
+        #include "helper.h"
+        using namespace std;
+        int launches;
+        vector<string> names{"}", R"x(#if ")x"};
+        const float half_step = 0.5f, back = -half_step;
+        enum Mode { slow, fast } mode = fast;
+        extern "C" {
+        void report(const char*);
+        __global__ void answer(int* out) { *out = twice(Box(20).n) - 2 * back + fast; }
+        }
+        #ifdef _DEBUG
+        void start(int* out, bool is_checked) {
+        #else
+        void start(int* out) {
+        #endif
+            cudaMemset(out, 0, 4);
+            answer<<<1, 1>>>(out);
+        }
+        int main() { cout << blocks_for(++launches) << endl; })source",
+                                      {.headers = {{"helper.h", R"(
+        #pragma once
+        #include <string>
+        #define BOTH __host__ __device__
+        inline int blocks_for(int n) { return (n + 255) / 256; }
+        inline BOTH int twice(int n) { return 2 * n; }
+        struct Box {
+            int n;
+            static int count;
+            Box() : n(rand()) {}
+            BOTH explicit Box(int value) : n(value) {}
+            __host__ std::string show() const { return std::to_string(n); }
+        };)"}}});
+    EXPECT_EQ(run_once(module["answer"]), 42);
+    EXPECT_THAT(std::string(module.log()),
+                AllOf(HasSubstr("host code set aside: main, start"), HasSubstr("iostream")));
+}
+
+TEST_F(WholePrograms, KeepTheLayoutsOfClassesWithHostMembers) {
+    // The members' bodies are all that differs between the two.
+    const auto sizes_with = [&](const std::string& space) {
+        const Module module = gpu.compile("#define SPACE " + space + R"(
+            struct Shape { SPACE virtual void show() const {} char tag; };
+            struct Ended { SPACE virtual ~Ended() { tag = 0; } char tag; };
+            struct Made { SPACE Made(int n) : number(n) {} int number; char tag; };
+            struct Copied { SPACE void operator=(const Copied&) { tag = 1; } int number; char tag; };
+            struct Freed { SPACE ~Freed() { tag = 1; } int number; char tag; };
+            struct Plain { SPACE void show() {} int number; char tag; };
+            template <class Base> struct With : Base { char more; };
+            __global__ void sizes(int* out, With<Freed>* unused) {
+                const size_t all[] = {sizeof(With<Shape>), sizeof(With<Ended>), sizeof(With<Made>),
+                    sizeof(With<Copied>), sizeof(With<Freed>), sizeof(With<Plain>)};
+                for (size_t size : all) *out++ = size;
+            }
+            __global__ void by_value(With<Freed> freed, int* out) { *out = freed.more; })");
+        std::array<int, 6> sizes{};
+        module["sizes"].run(one_thread, sizes, nullptr);
+        return sizes;
+    };
+    const std::array<int, 6> sizes = sizes_with("");
+    EXPECT_EQ(sizes, sizes_with("__device__"));
+    EXPECT_THAT(std::span(sizes).first(2), ElementsAre(16, 16));
+}
+
+TEST_F(WholePrograms, MayPointToHostTypesAndHaveHelpersThatNoKernelCalls) {
+    EXPECT_EQ(answer_of(R"(
+        #include <string>
+        #include <vector>
+        class Log { std::ofstream file; };
+        struct Named { char tag; std::string name; std::vector<float> all; std::shared_ptr<Log> log; };
+        static_assert(sizeof(Named) == 8 + 32 + 24 + 16, "");
+        struct Settings { Settings() {} int scale; FILE* file; Log* log; std::vector<int>* all; };
+        __constant__ Settings settings;
+        struct Pair {
+            int a, b;
+            __host__ __device__ void show() const { std::cout << a; }
+            __host__ __device__ int sum() const;
+        };
+        int Pair::sum() const { return a + b; }
+        constexpr int square(int n) { return n * n; }
+        __global__ void answer(int* out) { *out = Pair{sizeof settings, square(3)}.sum(); })"),
+              41);
+}
+
+TEST_F(WholePrograms, MayMakeKernelsAndLaunchersInOneMacro) {
+    EXPECT_EQ(answer_of(R"(
+        #define KERNEL(name, ...) \
+            __global__ void name(int* out) { *out = __VA_ARGS__; } \
+            void start_##name(int* out) { puts(#name); name<<<1, 1>>>(out); }
+        KERNEL(answer, 3 <<
+                       2))"),
+              12);
+}
+
+TEST_F(WholePrograms, HaveTheNamesThatNvccGives) {
+    EXPECT_EQ(answer_of(R"(
+        #if !defined(__linux__) && !defined(_WIN32)
+        #error "There is no macro for the system."
+        #endif
+        __global__ void answer(int* out) {
+            register uint a = 1;
+            const ushort b = 2;
+            const ssize_t c = -INFINITY < *out;
+            const float x = 2 + *out;
+            static_assert(sizeof pow(x, 3.0) == 8 && sizeof pow(x, x) == 4 && sizeof sqrt(a) == 8, "");
+            *out = a + b + c + uint8_t(pow(x, 3.0) + 0.5) + std::max(100, *out) + fmax(x, 1000.0);
+        })"),
+              1112);
+}
+
+TEST_F(WholePrograms, MayHaveTheirOwnIntegerTypesAndConstants) {
+    EXPECT_EQ(answer_of(R"(
+        #include <cuda.h>
+        typedef unsigned long uint64_t;
+        typedef unsigned short uint;
+        const int FLT_MAX = 100;
+        __device__ uint32_t before = 0;
+        typedef unsigned int uint32_t;
+        __device__ int kind(unsigned long) { return 10; }
+        __device__ int kind(unsigned long long) { return 20; }
+        __global__ void answer(int* out) { *out = FLT_MAX + kind(uint64_t()) + sizeof(uint); })"),
+              112);
+}
+
+TEST_F(WholePrograms, AreRelocatableIfTheyUseTheDeviceRuntime) {
+    EXPECT_EQ(run_once(gpu.compile(R"(
+        __global__ void leaf(int* out) { *out = 7; }
+        __global__ void answer(int* out) {
+            cudaStream_t side;
+            cudaStreamCreateWithFlags(&side, cudaStreamNonBlocking);
+            leaf<<<1, 1, 0, side>>>(out);
+            cudaStreamDestroy(side);
+        })")["answer"]),
+              7);
+    EXPECT_EQ(answer_of(R"(
+        __global__ void answer(int* out) {
+            void* memory = nullptr;
+            *out = cudaMalloc(&memory, 16) == cudaSuccess && memory != nullptr;
+            cudaFree(memory);
+        })"),
+              1);
+}
+
+TEST_F(WholePrograms, CanBeLinked) {
+    const Module module = gpu.link(
+        {LinkInput::source("a.cu", "__host__ __device__ int five() { return 5; } int main() {}"),
+         LinkInput::source("b.cu", "__host__ __device__ int five(); int calls;\n"
+                                   "__global__ void answer(int* out) { *out = five(); }")});
+    EXPECT_EQ(run_once(module["answer"]), 5);
+}
+
+TEST_F(WholePrograms, HaveTheInstancesThatTheirHostCodeLaunches) {
+    const Module module = gpu.compile(R"(
+        #include <vector>
+        enum class Op { add, multiply };
+        namespace image {
+        template <class T, int N = 3> __global__ void fill(T* out) { *out = N; }
+        }
+        template <Op op> __global__ void combine(int* out) { *out = op == Op::add ? 7 : 12; }
+        template <class T> __global__ void twin(T* out) { *out = 1; }
+        template <class T> __global__ void twin(T* out, T value) { *out = value; }
+        template <class T> struct Filler {
+            void run(T* out, int size) {
+                switch (size) {
+                case 8: image::fill<T, 8><<<1, 1>>>(out); break;
+                }
+            }
+        };
+        template <class T> void start(T* out) { twin<T><<<1, 1>>>(out, 2); }
+        template void start<float>(float*);
+        int main() {
+            struct Local {};
+            int* out;
+            std::vector<short*> buffers(1);
+            cudaMalloc(&out, 4);
+            image::fill<<<1, 1>>>(buffers[0]);
+            for (int size : {8, 16}) Filler<int>().run(out, size);
+            combine<Op::multiply><<<dim3(1), 1>>>(out);
+            twin<<<1, 1>>>(static_cast<Local*>(nullptr));
+        })");
+    std::vector<std::string> names;
+    for (const gx_signature* kernel : module.kernels()) {
+        names.emplace_back(kernel->text);
+    }
+    EXPECT_THAT(names, testing::UnorderedElementsAre(
+                           "image::fill<short, 3>(short* out)", "image::fill<int, 8>(int* out)",
+                           "combine<(Op)1>(int* out)", "twin<float>(float* out, float value)"));
+    EXPECT_EQ(run_once(module["combine<Op::multiply>"]), 12);
+    EXPECT_THAT(std::string(module.log()), HasSubstr("not instantiated"));
+}
+
+TEST_F(WholePrograms, GiveKernelsByAnySpelling) {
+    const Module module = gpu.compile(R"(
+        #include <stdint.h>
+        enum class Op { Add, Mul };
+        constexpr int wide = 4;
+        __device__ int square(int x) { return x * x; }
+        namespace image {
+        template <class T, int N = 2> __global__ void k(int* out) { *out = N * sizeof(T); }
+        template __global__ void k<unsigned char>(int*);
+        template __global__ void k<unsigned char, 8>(int*);
+        }
+        namespace im = image;
+        template <Op op> __global__ void pick(int* out) { *out = int(op); }
+        template __global__ void pick<Op::Add>(int*);
+        template __global__ void pick<Op::Mul>(int*);
+        template <int (*F)(int)> __global__ void apply(int* out) { *out = F(3); }
+        template __global__ void apply<square>(int*);)");
+    EXPECT_EQ(run_once(module["pick<Op::Mul>"]), 1);
+    EXPECT_EQ(run_once(module["k<uint8_t>"]), 2);
+    EXPECT_EQ(run_once(module["im::k<uint8_t, 2 * wide>"]), 8);
+    EXPECT_EQ(run_once(module["apply<square>"]), 9);
+    EXPECT_EQ(run_once(module["apply<&square>"]), 9);
+    EXPECT_REFUSED(GX_ERROR_NOT_FOUND, module["k<float>"], "instantiated");
+    EXPECT_REFUSED(GX_ERROR_NOT_FOUND, module["k<nothing>"], "instantiated");
+}
+
+TEST_F(WholePrograms, AreRefusedIfTheyMustCompileAsWritten) {
+    EXPECT_REFUSED(GX_ERROR_COMPILE, gpu.compile("int main() {}", {.as_written = true}),
+                   "as written", "(1): error");
+}
+
+TEST_F(ToolkitPrograms, UseTheCppLibraryInKernels) {
+    EXPECT_EQ(answer_of(R"(
+        #include <array>
+        #include <complex>
+        #include <limits>
+        #include <tuple>
+        #include <type_traits>
+        #include <utility>
+        using namespace std;
+        struct Tiny {};
+        namespace std { template <> class numeric_limits<Tiny> { public: enum { digits = 3 }; }; }
+        __global__ void answer(int* out) {
+            static_assert(is_same<std::remove_const_t<const int>, int>::value, "");
+            std::array<int, 2> both{std::numeric_limits<Tiny>::digits, numeric_limits<char>::digits};
+            std::swap(both[0], both[1]);
+            const auto [a, b] = std::make_tuple(both[0], make_pair(10, sqrt(4.f)).first);
+            *out = a * b + std::abs(std::complex<float>(3, 4)) + std::abs(-100);
+        })"),
+              175);
+}
+
+TEST_F(ToolkitPrograms, UseCubAndThrustInKernels) {
+    const Module module = gpu.compile(R"(
+        #include <vector>
+        #include <thrust/device_vector.h>
+        #include <thrust/complex.h>
+        #include <cub/cub.cuh>
+        __global__ void answer(int* out) {
+            const thrust::complex<float> product =
+                thrust::complex<float>(1, 2) * thrust::complex<float>(3, 4);
+            __shared__ cub::BlockReduce<int, 64>::TempStorage storage;
+            const int sum = cub::BlockReduce<int, 64>(storage).Sum(int(product.real()));
+            if (threadIdx.x == 0) *out = sum;
+        })");
+    std::array<int, 1> out{};
+    module["answer"].run(Grid(1, 64), out);
+    EXPECT_EQ(out[0], -5 * 64);
+}
+
+TEST_F(ToolkitPrograms, UseCurandInKernels) {
+    if (!has_toolkit_header("curand_kernel.h")) {
+        GTEST_SKIP() << "cuRAND's headers are not installed.";
+    }
+    // The first word of Philox4x32-10 for a key and a counter of zero, as its authors give it.
+    EXPECT_EQ(answer_of(R"(
+        #include <curand.h>
+        #include <curand_kernel.h>
+        __global__ void answer(int* out) {
+            curandStatePhilox4_32_10_t state;
+            curand_init(0, 0, 0, &state);
+            *out = curand(&state);
+        })"),
+              0x6627e8d5);
+}
+
+} // namespace
+} // namespace gx::test
