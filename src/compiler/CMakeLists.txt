@@ -2,6 +2,7 @@ gx_add_layer(reader USES base SOURCES
   reader/code.cpp
   reader/declaration_reader.cpp
   reader/declarations.cpp
+  reader/dialect.cpp
   reader/edits.cpp
   reader/expansion.cpp
   reader/host_members.cpp

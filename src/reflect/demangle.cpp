@@ -55,6 +55,26 @@ bool is_name_letter(char letter) {
            (letter >= '0' && letter <= '9') || letter == '_';
 }
 
+/// The parts of `text` between those of its separators that no bracket encloses.
+std::vector<std::string> split_outermost(std::string_view text, std::string_view separators) {
+    std::vector<std::string> parts(1);
+    std::string open;
+    for (const char letter : text) {
+        if (open.empty() && separators.find(letter) != separators.npos) {
+            parts.emplace_back();
+        }
+        parts.back() += letter;
+        if (letter == '(' || letter == '<') {
+            open += letter;
+        } else if (letter == '>' && open.ends_with('<')) {
+            open.pop_back();
+        } else if (letter == ')') {
+            open.resize(open.find('(') == open.npos ? 0 : open.rfind('('));
+        }
+    }
+    return parts;
+}
+
 /// Turns the library's way of writing into that of source code: "float const*" into "const float*",
 /// "4u" into "4", and "&(f(int))" into "&f". Unnamed namespaces go.
 class Respeller {
@@ -118,9 +138,6 @@ private:
     }
 
     bool simplify_value() {
-        constexpr std::array<std::string_view, 6> casts{"(char)",           "(signed char)",
-                                                        "(unsigned char)",  "(short)",
-                                                        "(unsigned short)", "(wchar_t)"};
         if (!starts_item()) {
             return false;
         }
@@ -135,7 +152,26 @@ private:
             rest_.remove_prefix(std::min(rest_.find_first_not_of("ul", digits), rest_.size()));
             return true;
         }
-        return std::ranges::any_of(casts, [&](std::string_view cast) { return accept(cast); });
+        return skip_cast();
+    }
+
+    /// Only an enumerator needs its type: "(Mode)1" stays, where "(short)1" and "(int*)0" do not.
+    bool skip_cast() {
+        constexpr std::array<std::string_view, 11> types{
+            "char",    "signed char", "unsigned char", "short",    "unsigned short",   "wchar_t",
+            "char8_t", "char16_t",    "char32_t",      "__int128", "unsigned __int128"};
+        if (!rest_.starts_with('(')) {
+            return false;
+        }
+        const std::string start(
+            split_outermost(rest_.substr(0, longest_symbol), "-0123456789").front());
+        const bool is_null = start.find('*') != start.npos && start.ends_with(')') &&
+                             rest_.substr(start.size()).starts_with('0') &&
+                             split_outermost(start, "(").size() == 2;
+        const auto is_cast_to = [&](std::string_view type) {
+            return accept(concat('(', type, ')'));
+        };
+        return is_null ? accept(start) : std::ranges::any_of(types, is_cast_to);
     }
 
     void copy_letter() {
@@ -166,26 +202,6 @@ private:
     std::vector<std::size_t> openings_;
     std::vector<std::size_t> addresses_; ///< The depths at which a function's address is open.
 };
-
-/// The parts of `text` between those of its separators that no bracket encloses.
-std::vector<std::string> split_outermost(std::string_view text, std::string_view separators) {
-    std::vector<std::string> parts(1);
-    std::string open;
-    for (const char letter : text) {
-        if (open.empty() && separators.find(letter) != separators.npos) {
-            parts.emplace_back();
-        }
-        parts.back() += letter;
-        if (letter == '(' || letter == '<') {
-            open += letter;
-        } else if (letter == '>' && open.ends_with('<')) {
-            open.pop_back();
-        } else if (letter == ')') {
-            open.resize(open.find('(') == open.npos ? 0 : open.rfind('('));
-        }
-    }
-    return parts;
-}
 
 /// `text` is "result name(parameters)", of which only the name is always there.
 Demangled split_declaration(std::string text) {

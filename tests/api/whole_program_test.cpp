@@ -127,6 +127,39 @@ TEST_F(WholePrograms, MayPointToHostTypesAndHaveHelpersThatNoKernelCalls) {
               41);
 }
 
+TEST_F(WholePrograms, MayTakeTypesFromInsideAClassOfTheHosts) {
+    EXPECT_EQ(answer_of(R"(
+        #include <map>
+        struct Owned { Owned() : n(rand()) {} ~Owned() { n = 0; } int n; };
+        struct Holder { Holder() {} virtual ~Holder() { puts(""); } Owned owned; };
+        class Solver;
+        class Solver {
+        public:
+            struct Step { int size = 3; } step;
+            static const int order = 4;
+            void run();
+        private:
+            std::map<int, int> history;
+        };
+        __global__ void answer(int* out) { *out = Solver::Step().size * Solver::order + sizeof(Holder); })"),
+              28);
+}
+
+TEST_F(WholePrograms, MayBeInTheDialectThatNvccTakes) {
+    EXPECT_EQ(answer_of(R"(
+        #define LARGER(a, b) ({ __typeof__(a) x = (a); __typeof__(b) y = (b); x > y ? x : y; })
+        struct Pair { int first, second; };
+        __global__ void answer(int* out) {
+            struct Local { int ten() { return 10; } };
+            const auto twice = [](auto n) { return 2 * n; };
+            const Pair named{.first = 100, .second = 200};
+            register int2 pair = (int2){1, 3};
+            __asm__ __volatile__("");
+            *out = LARGER(*out, LARGER(pair.x, pair.y)) + twice(Local().ten()) + named.second;
+        })"),
+              223);
+}
+
 TEST_F(WholePrograms, MayMakeKernelsAndLaunchersInOneMacro) {
     EXPECT_EQ(answer_of(R"(
         #define KERNEL(name, ...) \
@@ -143,7 +176,7 @@ TEST_F(WholePrograms, HaveTheNamesThatNvccGives) {
         #error "There is no macro for the system."
         #endif
         __global__ void answer(int* out) {
-            register uint a = 1;
+            const uint a = 1;
             const ushort b = 2;
             const ssize_t c = -INFINITY < *out;
             const float x = 2 + *out;
@@ -216,11 +249,12 @@ TEST_F(WholePrograms, HaveTheInstancesThatTheirHostCodeLaunches) {
         int main() {
             struct Local {};
             int* out;
-            std::vector<short*> buffers(1);
+            std::vector<bool*> buffers(1);
             cudaMalloc(&out, 4);
             image::fill<<<1, 1>>>(buffers[0]);
             for (int size : {8, 16}) Filler<int>().run(out, size);
-            combine<Op::multiply><<<dim3(1), 1>>>(out);
+            const auto combine_into = [](auto to) { combine<Op::multiply><<<dim3(1), 1>>>(to); };
+            combine_into(out);
             twin<<<1, 1>>>(static_cast<Local*>(nullptr));
         })");
     std::vector<std::string> names;
@@ -228,7 +262,7 @@ TEST_F(WholePrograms, HaveTheInstancesThatTheirHostCodeLaunches) {
         names.emplace_back(kernel->text);
     }
     EXPECT_THAT(names, testing::UnorderedElementsAre(
-                           "image::fill<short, 3>(short* out)", "image::fill<int, 8>(int* out)",
+                           "image::fill<bool, 3>(bool* out)", "image::fill<int, 8>(int* out)",
                            "combine<(Op)1>(int* out)", "twin<float>(float* out, float value)"));
     EXPECT_EQ(run_once(module["combine<Op::multiply>"]), 12);
     EXPECT_THAT(std::string(module.log()), HasSubstr("not instantiated"));

@@ -39,6 +39,8 @@ TEST_F(HostCode, IsNotSoughtInASourceThatCompilesAsWritten) {
 TEST_F(HostCode, CannotBeUsedByDeviceCode) {
     EXPECT_THAT(errors_of("float gain = 1;\n__global__ void k(float* p) { *p *= gain; }"),
                 AllOf(HasSubstr("test.cu(2): error"), HasSubstr("'gain' is a host variable")));
+    EXPECT_THAT(errors_of("int n;\n__global__ void k() { [](auto& x) { x = 1; }(n); }"),
+                HasSubstr("test.cu(2): error: identifier \"n\""));
     EXPECT_THAT(errors_of("int f() { return 1; }\n__device__ int g() { return f(); }"),
                 AllOf(HasSubstr("test.cu(2): error"), HasSubstr("'f' is a host function")));
     EXPECT_THAT(errors_of("struct S { static int n; };\n__device__ int g() { return S::n; }"),

@@ -2,6 +2,7 @@
 
 #include "compiler/cache.hpp"
 #include "compiler/formats/module_file.hpp"
+#include "compiler/reader/dialect.hpp"
 #include "compiler/reader/launchers.hpp"
 #include "compiler/reader/pieces.hpp"
 #include "compiler/reader/selection.hpp"
@@ -133,7 +134,9 @@ bool run_reader(std::string_view input) {
         is_understood = is_understood && each.form != Declaration::Form::broken;
         rules.cuts[each.original] = static_cast<Cut>(each.tokens.end % 3);
     }
-    select_device_code(*code, outline, {}).apply();
+    Edits kept = select_device_code(*code, outline, {});
+    rewrite_extensions(*code, kept);
+    kept.apply();
     select_device_code(*code, outline, rules, Labels::cuts).apply();
     if (const std::optional<Edits> launchers = select_launchers(*code, outline)) {
         launchers->apply();

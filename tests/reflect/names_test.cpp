@@ -41,6 +41,7 @@ TEST(Demangle, SpellsTemplates) {
 TEST(Demangle, SpellsValuesAsSourceDoes) {
     EXPECT_EQ(declared("_Z5applyIXadL_Z2sqfEEEvPf"), "apply<&sq>(float*)");
     EXPECT_EQ(declared("_Z1kILc97ELh3ELm4ELx5EEvPVKi"), "k<97, 3, 4, 5>(const volatile int*)");
+    EXPECT_EQ(declared("_Z1kILPi0ELPFffE0ELDs5EEvv"), "k<0, 0, 5>()");
     EXPECT_EQ(declared("_Z4rowsIfLi4EEvPAT0__T_"), "rows<float, 4>(float (*)[4])");
     EXPECT_EQ(declared("_Z1kIK3BoxIPKfEEvPT_"),
               "k<const Box<const float*>>(const Box<const float*>*)");

@@ -5,6 +5,8 @@
 #include "compiler/host_code/prelude.hpp"
 #include "compiler/host_code/system_headers.hpp"
 #include "compiler/nvrtc/diagnostics.hpp"
+#include "compiler/reader/dialect.hpp"
+#include "compiler/reader/host_members.hpp"
 #include "compiler/reader/launchers.hpp"
 
 #include <algorithm>
@@ -13,6 +15,8 @@ namespace gx::compiler {
 namespace {
 
 constexpr std::size_t most_summarised_names = 4;
+constexpr std::string_view device_by_default = "-default-device";
+constexpr std::string_view wide_integers = "--device-int128";
 
 /// "a, b, c, d and 3 more"
 template <class Names>
@@ -27,6 +31,23 @@ std::string briefly(const Names& names) {
 bool is_never_forgiven(std::string_view message) {
     return message.find("static assertion failed") != message.npos ||
            message.find("overrid") != message.npos || message.starts_with("catastrophic");
+}
+
+/// Only a flag lets NVRTC take a generic lambda or a local class's functions for device code. It is
+/// safe once NVRTC itself has gone through all the code, and found no host variable for it to hide.
+bool needs_device_by_default(std::string_view log) {
+    const auto has = [&](std::string_view text) { return log.find(text) != log.npos; };
+    return has("function without execution space") && !has("host variable") &&
+           !has("Compilation terminated");
+}
+
+/// NVRTC makes a class's virtual destructor, and so uses its members', whether or not it is needed.
+bool has_only_idle_uses_of_host_members(std::vector<Diagnostic> errors) {
+    std::erase_if(errors,
+                  [](const Diagnostic& error) { return !is_use_of_host_member(error.message); });
+    return !errors.empty() && std::ranges::all_of(errors, [](const Diagnostic& error) {
+        return cut_for_label(error.outermost_file()).has_value();
+    });
 }
 
 bool has_new_errors(std::string_view log, std::string_view earlier_log) {
@@ -44,11 +65,11 @@ DeviceCode::DeviceCode(Survey found, const Recipe& recipe, const Attempt& attemp
       code_(std::move(found.text), std::move(found.known_macros)), outline_(read_outline(code_)),
       rules_{.is_device_by_default = recipe.flags.is_device_by_default} {
     if (std::optional<Edits> launchers = select_launchers(code_, outline_)) {
-        const std::string flag = "-default-device";
-        const NvrtcOutput output =
-            attempt.ask(complete(std::move(*launchers), launcher_support()), pass,
-                        {&flag, rules_.is_device_by_default ? 0U : 1U});
-        launched_ = instances_in(output.log, outline_);
+        Translation question = complete(std::move(*launchers), launcher_support());
+        if (!rules_.is_device_by_default) {
+            question.flags.emplace_back(device_by_default);
+        }
+        launched_ = instances_in(attempt.ask(question, pass).log, code_, outline_);
     }
 }
 
@@ -66,13 +87,19 @@ Translation DeviceCode::translation(Labels labels) const {
     std::ranges::copy_if(
         launched_, std::back_inserter(rules.instantiations),
         [&](const auto& each) { return std::ranges::count(recipe_.instantiations, each) == 0; });
-    Translation result = complete(select_device_code(code_, outline_, rules, labels), "");
+    Translation result = complete(select_device_code(code_, outline_, rules, labels),
+                                  is_lenient_ ? host_member_lenience : "");
     result.instantiations = std::move(rules.instantiations);
     return result;
 }
 
 Translation DeviceCode::complete(Edits edits, std::string_view start) const {
+    const bool needs_cpp20 = !recipe_.flags.has_dialect && uses_cpp20_syntax(code_, edits);
     Translation result = with_prelude(code_, outline_, std::move(edits), start);
+    result.flags.assign(flags_.begin(), flags_.end());
+    if (needs_cpp20) {
+        result.flags.emplace_back("-std=c++20");
+    }
     result.source.name = recipe_.unit.source().name;
     std::ranges::move(system_headers(has_toolkit_headers_), std::back_inserter(result.headers));
     // An include that a macro names stays in the text, though its header stands there already.
@@ -88,6 +115,11 @@ bool DeviceCode::recover_from(std::string_view log, const Attempt& attempt, std:
     if (rules_.cuts.empty() || !has_new_errors(log, telling_log_)) {
         telling_log_ = log;
     }
+    const bool has_wide_integers = sizeof(long) == 8 && log.find(wide_integers) != log.npos;
+    if ((needs_device_by_default(log) && flags_.insert(device_by_default).second) ||
+        (has_wide_integers && flags_.insert(wide_integers).second)) {
+        return true;
+    }
     const std::vector<std::string> refused = remove_refused(launched_, log);
     unspeakable_.insert(unspeakable_.end(), refused.begin(), refused.end());
     if (!refused.empty()) {
@@ -98,8 +130,13 @@ bool DeviceCode::recover_from(std::string_view log, const Attempt& attempt, std:
 }
 
 bool DeviceCode::cut_for_errors(std::string_view labelled_log) {
+    const std::vector<Diagnostic> errors = read_errors(labelled_log);
+    if (!is_lenient_ && has_only_idle_uses_of_host_members(errors)) {
+        is_lenient_ = true;
+        return true;
+    }
     bool has_cut = false;
-    for (const Diagnostic& error : read_errors(labelled_log)) {
+    for (const Diagnostic& error : errors) {
         const auto cure = cut_for_label(error.outermost_file());
         if (!cure || cure->first >= outline_.declarations.size() ||
             is_never_forgiven(error.message)) {

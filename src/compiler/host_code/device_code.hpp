@@ -20,7 +20,8 @@ public:
 
     Translation translation(Labels labels = Labels::files) const;
 
-    /// Gives up what was kept just in case, and does not compile. Returns whether there was any.
+    /// Adds a flag that the log asks for, or gives up what was kept just in case and does not
+    /// compile. Returns whether anything has changed.
     bool recover_from(std::string_view log, const Attempt& attempt, std::size_t pass);
 
     /// Of the logs that it has seen, the last whose errors do not merely follow from a cut.
@@ -45,7 +46,9 @@ private:
     SelectionRules rules_;
     std::vector<std::string> launched_;
     std::vector<std::string> unspeakable_; ///< Launched, with arguments that have no global name.
+    std::set<std::string_view> flags_;
     std::set<std::string_view> cut_names_;
+    bool is_lenient_ = false;
     std::string telling_log_;
 };
 

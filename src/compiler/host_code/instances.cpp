@@ -44,19 +44,23 @@ template <class __T> __T* raw_pointer_cast(__T*);
 static_assert(false, "");
 )";
 
-std::string without_unnamed_namespaces(std::string_view name) {
-    constexpr std::string_view unnamed = "<unnamed>::";
-    std::string text;
-    for (std::size_t place = 0; (place = name.find(unnamed)) != name.npos;) {
-        text += name.substr(0, place);
-        name.remove_prefix(place + unnamed.size());
+std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
+    std::string result;
+    for (std::size_t place = 0; (place = text.find(from)) != text.npos;) {
+        result.append(text.substr(0, place)).append(to);
+        text.remove_prefix(place + from.size());
     }
-    return text.append(name);
+    return result.append(text);
+}
+
+/// Undoes the ways in which NVRTC's messages differ from source code.
+std::string as_source(std::string_view names) {
+    return replaced(replaced(names, "<unnamed>::", ""), "__nv_bool", "bool");
 }
 
 /// The values in "f(...) [with T=float, R=<int, char>]", with packs spread out.
 std::vector<std::string> template_arguments_in(std::string_view function) {
-    const std::string text = without_unnamed_namespaces(text_between(function, "[with ", "]\""));
+    const std::string text = as_source(text_between(function, "[with ", "]\""));
     std::vector<std::string> values;
     std::size_t start = 0;
     int depth = 0;
@@ -87,7 +91,8 @@ std::string_view launcher_support() {
     return launcher_support_text;
 }
 
-std::vector<std::string> instances_in(std::string_view log, const Outline& outline) {
+std::vector<std::string> instances_in(std::string_view log, const Code& code,
+                                      const Outline& outline) {
     std::vector<std::string> instances;
     std::unordered_set<std::string> seen;
     for (const Diagnostic& report : read_diagnostics(log)) {
@@ -105,7 +110,7 @@ std::vector<std::string> instances_in(std::string_view log, const Outline& outli
         }
         const std::string instance =
             concat(marks.size() > 2 ? concat("(void (*)(", marks[2], "))") : "",
-                   outline.qualified_name(outline.declarations[index]), '<',
+                   outline.qualified_name(code, outline.declarations[index]), '<',
                    join(template_arguments_in(kernel), ", "), '>');
         if (seen.insert(instance).second) {
             instances.push_back(instance);

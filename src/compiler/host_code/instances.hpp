@@ -12,6 +12,7 @@ std::string_view launcher_support();
 
 /// The instances that the log of compiling those reports, as name expressions. Errors in the log
 /// only mean that some may be missing.
-std::vector<std::string> instances_in(std::string_view log, const Outline& outline);
+std::vector<std::string> instances_in(std::string_view log, const Code& code,
+                                      const Outline& outline);
 
 } // namespace gx::compiler

@@ -5,6 +5,7 @@
 #include "compiler/host_code/image_references.hpp"
 #include "compiler/host_code/survey.hpp"
 #include "compiler/nvrtc/standard_headers.hpp"
+#include "compiler/reader/dialect.hpp"
 #include "compiler/reader/host_members.hpp"
 
 #include <algorithm>
@@ -55,11 +56,23 @@ struct ImplicitMacro {
     std::string_view value;
 };
 
-constexpr std::array<ImplicitMacro, 10> implicit_macros{{
+constexpr std::array<ImplicitMacro, 22> implicit_macros{{
     {"MAXFLOAT", "3.40282347e+38F"},
     {"CLOCKS_PER_SEC", "(sizeof(long) == 8 ? 1000000L : 1000L)"},
     {"RAND_MAX", "(sizeof(long) == 8 ? 2147483647 : 32767)"},
     {"M_PIf", "3.14159265358979323846f"},
+    {"__FLT_MAX__", "FLT_MAX"},
+    {"__DBL_MAX__", "DBL_MAX"},
+    {"__INT_MAX__", "INT_MAX"},
+    {"__asm__", "asm"},
+    {"__volatile__", "volatile"},
+    {"__builtin_clz", "__clz"},
+    {"__builtin_clzll", "__clzll"},
+    {"__builtin_popcount", "__popc"},
+    {"__builtin_popcountll", "__popcll"},
+    {"__builtin_memcpy", "memcpy"},
+    {"__builtin_memset", "memset"},
+    {"isnanf", "isnan"},
     {"PRId32", "\"d\""},
     {"PRIu32", "\"u\""},
     {"PRIx32", "\"x\""},
@@ -67,6 +80,12 @@ constexpr std::array<ImplicitMacro, 10> implicit_macros{{
     {"PRIu64", "\"llu\""},
     {"PRIx64", "\"llx\""},
 }};
+
+constexpr std::string_view type_without_reference = R"(
+template <class __T> struct __gx_referent { typedef __T __type; };
+template <class __T> struct __gx_referent<__T&> { typedef __T __type; };
+template <class __T> using __gx_type = typename __gx_referent<__T>::__type;
+)";
 
 // As in C++, integers and mixed types count as double. An exact overload wins over a template.
 constexpr std::string_view mixed_arguments = R"(
@@ -106,7 +125,8 @@ std::string mixed_overloads_for(const UsedNames& used) {
     for (const std::string_view name : used.applied) {
         const bool is_mathematical = is_one_of(name, standard_math_functions()) ||
                                      is_one_of(name, "isfinite isinf isnan signbit");
-        if (is_mathematical && !is_one_of(name, "modf remquo")) {
+        if (is_mathematical && !is_one_of(name, "modf remquo") &&
+            !used.own_templates.contains(name)) {
             text += concat("__GX_MIXED_", mixed_form_of(name), '(', name, ")\n");
         }
     }
@@ -123,7 +143,12 @@ std::string implicit_names_for(const UsedNames& used) {
     for (const auto& [name, value] : implicit_macros) {
         text += used.lacks(name) ? concat("#define ", name, ' ', value, '\n') : "";
     }
-    return text;
+    for (const std::string_view name : words_of("typeof __typeof __typeof__")) {
+        text += used.lacks(name)
+                    ? concat("#define ", name, "(...) __gx_type<decltype(__VA_ARGS__)>\n")
+                    : "";
+    }
+    return concat(type_without_reference, text);
 }
 
 /// Tells the stand-ins of system headers which of their costly parts to include.
@@ -134,21 +159,6 @@ std::string signs_of_use(const UsedNames& used) {
     return concat(used.words.contains("cub") ? "#define __gx_uses_cub\n" : "",
                   used.words.contains("thrust") ? "#define __gx_uses_thrust\n" : "",
                   std::ranges::any_of(used.words, is_of_half) ? "#define __gx_uses_half\n" : "");
-}
-
-/// nvcc takes "register", which C++17 dropped, and on Windows "inline" beside __forceinline__.
-void drop_idle_words(const Code& code, Edits& edits) {
-    const auto has_forceinline_near = [&](std::size_t place) {
-        constexpr std::array<std::ptrdiff_t, 6> steps{-3, -2, -1, 1, 2, 3};
-        return std::ranges::any_of(steps, [&](std::ptrdiff_t step) {
-            return code[place + static_cast<std::size_t>(step)] == "__forceinline__";
-        });
-    };
-    for (std::size_t place = 0; place < code.size(); ++place) {
-        if (code[place] == "register" || (code[place] == "inline" && has_forceinline_near(place))) {
-            edits.drop({place, place + 1});
-        }
-    }
 }
 
 void redirect_std(const Code& code, bool has_libcudacxx, Edits& edits) {
@@ -170,7 +180,7 @@ void redirect_std(const Code& code, bool has_libcudacxx, Edits& edits) {
 Translation with_prelude(const Code& code, const Outline& outline, Edits edits,
                          std::string_view start) {
     const UsedNames used(code, outline, edits);
-    drop_idle_words(code, edits);
+    rewrite_extensions(code, edits);
     redirect_std(code, needs_libcudacxx(used), edits);
 
     // A file's own uint32_t or M_PI keeps its name, and the system's goes by another.

@@ -69,8 +69,10 @@ constexpr std::string_view library_stand_in = R"(
 #if __has_include(<cuComplex.h>)
 #include <cuComplex.h>
 #ifdef __gx_uses_half
+extern "C++" {
 #include <cuda_fp16.h>
 #include <cuda_bf16.h>
+}
 #endif
 #endif
 )";

@@ -32,6 +32,9 @@ UsedNames::UsedNames(const Code& code, const Outline& outline, const Edits& edit
         if (!is_global || is_borrowed || !edits.is_kept(declaration.name_place)) {
             continue;
         }
+        if (declaration.has(Declaration::templated)) {
+            own_templates.insert(declaration.name());
+        }
         for (const std::string_view name : declaration.names) {
             if (first_uses[name] >= declaration.tokens.first) {
                 own.insert(name);

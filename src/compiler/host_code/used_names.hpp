@@ -17,10 +17,11 @@ struct UsedNames {
     std::set<std::string_view> words;
     std::set<std::string_view>
         applied; ///< Those before "(" or "<", as functions and templates are.
-    std::set<std::string_view> templates; ///< Those before "<".
-    std::set<std::string_view> in_std;    ///< Those after "std::".
-    std::set<std::string_view> own;       ///< Global, and declared before their first use.
-    bool opens_std = false;               ///< It has "using namespace std".
+    std::set<std::string_view> templates;     ///< Those before "<".
+    std::set<std::string_view> in_std;        ///< Those after "std::".
+    std::set<std::string_view> own;           ///< Global, and declared before their first use.
+    std::set<std::string_view> own_templates; ///< Global too.
+    bool opens_std = false;                   ///< It has "using namespace std".
 };
 
 } // namespace gx::compiler

@@ -112,13 +112,11 @@ std::optional<CompiledCode> Attempt::run(std::span<const Translation> translatio
     return program;
 }
 
-NvrtcOutput Attempt::ask(const Translation& translation, std::size_t pass,
-                         std::span<const std::string> more_flags) const {
+NvrtcOutput Attempt::ask(const Translation& translation, std::size_t pass) const {
     const std::vector<std::string>& debugging = recipe_.flags.debugging;
     NvrtcJob job = common_job(translation);
     job.flags.push_back("-arch=compute_" + passes_[pass].architecture);
     job.flags.insert(job.flags.end(), debugging.begin(), debugging.end());
-    job.flags.insert(job.flags.end(), more_flags.begin(), more_flags.end());
     return nvrtc_.compile(job);
 }
 
@@ -130,6 +128,7 @@ bool Attempt::may_be_aligned() const {
 NvrtcJob Attempt::common_job(const Translation& translation) const {
     NvrtcJob job{translation.source, translation.headers, translation.instantiations,
                  recipe_.flags.common};
+    job.flags.insert(job.flags.end(), translation.flags.begin(), translation.flags.end());
     for (const platform::Path& folder : toolkit_folders()) {
         job.flags.push_back("-I" + platform::to_utf8(folder));
     }

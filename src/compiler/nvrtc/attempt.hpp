@@ -19,6 +19,7 @@ struct Translation {
     MemoryFile source;
     std::vector<MemoryFile> headers;
     std::vector<std::string> instantiations;
+    std::vector<std::string> flags; ///< Beside the user's.
 };
 
 /// Tries to build a recipe as it stands at the time.
@@ -43,8 +44,7 @@ public:
                                     Refusal& refusal) const;
 
     /// Runs NVRTC for its log or its lowered names, whatever the user's options for warnings are.
-    NvrtcOutput ask(const Translation& translation, std::size_t pass,
-                    std::span<const std::string> more_flags = {}) const;
+    NvrtcOutput ask(const Translation& translation, std::size_t pass) const;
 
 private:
     bool may_be_aligned() const;

@@ -111,6 +111,7 @@ void sort_flag(FlagCursor& cursor, Flags& flags) {
         const std::string name = cursor.flag().substr(0, cursor.flag().find_first_of("= "));
         flags.reporting.push_back(concat(name, '=', cursor.value()));
     } else if (!cursor.flag().empty()) {
+        flags.has_dialect |= cursor.is({"-std", "--std"});
         flags.is_device_by_default |=
             cursor.is({"-default-device", "--device-as-default-execution-space"});
         flags.common.push_back(cursor.flag());

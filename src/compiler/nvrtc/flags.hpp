@@ -20,6 +20,7 @@ struct Flags {
     bool is_as_written = false;
     bool is_to_be_saved = false;
     bool is_device_by_default = false;
+    bool has_dialect = false;
 };
 
 /// Throws Status::argument for a flag that gx cannot honour.

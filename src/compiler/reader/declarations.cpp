@@ -138,10 +138,12 @@ private:
 
 } // namespace
 
-std::string Outline::qualified_name(const Declaration& declaration) const {
+std::string Outline::qualified_name(const Code& code, const Declaration& declaration) const {
     std::string name(declaration.name());
-    if (declaration.has(Declaration::qualified)) {
-        name.insert(0, concat(declaration.owner, "::"));
+    for (std::size_t place = declaration.name_place;
+         code[place - 1] == "::" && code.is_word(place - 2) && code[place - 2] != "void";
+         place -= 2) {
+        name.insert(0, concat(code[place - 2], "::"));
     }
     for (std::size_t scope = declaration.scope; scope != 0; scope = scopes[scope].parent) {
         name.insert(0, concat(scopes[scope].name, "::"));

@@ -72,7 +72,7 @@ struct Outline {
     std::vector<Scope> scopes{{}};
 
     /// "ns::k" for a kernel.
-    std::string qualified_name(const Declaration& declaration) const;
+    std::string qualified_name(const Code& code, const Declaration& declaration) const;
 };
 
 /// Takes any tokens, in time that grows in line with them.

@@ -31,10 +31,6 @@ bool copies_own_class(const Code& code, const Declaration& member) {
     return true;
 }
 
-bool has_empty_body(const Code& code, const Declaration& member) {
-    return member.body.end == member.body.first + 2 && code[member.body.first] == "{";
-}
-
 /// Keeps the member's head, and ends it with `ending`.
 void keep_head(const Declaration& member, std::string_view space, std::string_view ending,
                Edits& edits) {
@@ -49,26 +45,32 @@ bool is_special_member(const Declaration& member) {
     return member.name() == member.owner && !member.has(Declaration::is_friend);
 }
 
+bool is_empty_special_member(const Code& code, const Declaration& member) {
+    return is_special_member(member) && member.body.end == member.body.first + 2 &&
+           code[member.body.first] == "{" && parameters_of(code, member).empty();
+}
+
 void stand_in_for_host_member(const Code& code, const Declaration& member, Edits& edits) {
     edits.drop(member.tokens);
     const bool is_special = is_special_member(member);
     const bool is_destructor = is_special && code[member.name_place - 1] == "~";
     const bool is_assignment = member.name() == "operator" && code[member.name_place + 1] == "=";
     const bool is_virtual = member.has(Declaration::is_virtual);
-    const std::string unique = concat("__gx_host<", member.tokens.first, ">&");
 
-    // CUDA lets a __constant__ or __shared__ variable have such an empty constructor or destructor.
-    const bool does_nothing = has_empty_body(code, member) && parameters_of(code, member).empty();
-    if ((is_special && does_nothing) || (is_destructor && is_virtual)) {
-        keep_head(member, "__device__", "{}", edits);
+    if (is_destructor && is_virtual) {
+        keep_head(member, "", "= default;", edits);
+        for (std::size_t place = member.tokens.first; place < member.name_place; ++place) {
+            edits.drop({place, code[place] == "__host__" ? place + 1 : place});
+        }
     } else if (is_destructor || ((is_special || is_assignment) && copies_own_class(code, member))) {
         keep_head(member, refusal_of_use, is_virtual ? "{ __trap(); return *this; }" : ";", edits);
     } else if (is_special) {
+        const std::string unique = concat("__gx_host<", member.tokens.first, ">&");
         edits.insert_before(member.tokens.first,
                             concat("__device__ ", member.owner, '(', unique, ", ", unique, ");"));
     } else if (is_virtual) {
-        edits.insert_before(member.tokens.first,
-                            concat("virtual __device__ void __gx_virtual(", unique, ") {}"));
+        edits.insert_before(member.tokens.first, concat("virtual __device__ void __gx_virtual_",
+                                                        member.tokens.first, "() {}"));
     }
 }
 
@@ -76,6 +78,10 @@ std::string host_member_support(std::string_view text) {
     const bool refuses_uses = text.find(refusal_of_use) != text.npos;
     return concat("template <int> struct __gx_host;\n",
                   refuses_uses ? "#pragma nv_diag_error 1444\n" : "");
+}
+
+bool is_use_of_host_member(std::string_view message) {
+    return message.find("(\"it is host code\")") != message.npos;
 }
 
 } // namespace gx::compiler

@@ -45,6 +45,7 @@ public:
             edits_.drop(declaration.parent ? TokenRange() : declaration.tokens);
             if (declaration.has(global)) {
                 kernels_.insert(declaration.name());
+                note_scopes_in(declaration.tokens);
             }
             if (declaration.has(is_class) && cut_of(declaration) != Cut::none) {
                 cut_classes_.insert(declaration.name());
@@ -73,7 +74,11 @@ private:
 
     bool is_for_host(const Declaration& declaration) const {
         const bool is_unmarked = !declaration.has(host) && declaration.name() != "main";
-        return is_host_only(declaration) && !(rules_.is_device_by_default && is_unmarked);
+        const bool is_harmless = declaration.parent && declaration.form == Form::function &&
+                                 !declaration.has(is_virtual) &&
+                                 is_empty_special_member(code_, declaration);
+        return is_host_only(declaration) && !is_harmless &&
+               !(rules_.is_device_by_default && is_unmarked);
     }
 
     bool instantiates_kernel(const Declaration& declaration) const {
@@ -89,9 +94,7 @@ private:
             }
             return;
         }
-        // A class's definitions go where the class goes.
-        const bool is_orphan =
-            declaration.has(qualified) && cut_classes_.contains(declaration.owner);
+        const bool is_orphan = goes_with_cut_class(declaration);
         const bool is_late_default = declaration.has(defaulted) && !declaration.has(device);
         if (instantiates_kernel(declaration) || (!is_orphan && is_wanted_anyway(declaration))) {
             walk_.find(index);
@@ -103,6 +106,14 @@ private:
                 walk_.offer(declaration.owner, index);
             }
         }
+    }
+
+    /// A member's definition does, and so does "class S;" if S has become a namespace.
+    bool goes_with_cut_class(const Declaration& declaration) const {
+        const bool is_mere_name = declaration.form == Form::type && declaration.body.is_empty();
+        return declaration.has(qualified) ? cut_classes_.contains(declaration.owner)
+                                          : is_mere_name && is_used_as_scope(declaration) &&
+                                                cut_classes_.contains(declaration.name());
     }
 
     bool is_wanted_anyway(const Declaration& declaration) const {
@@ -212,12 +223,45 @@ private:
             drop_storage_words(type);
             edits_.drop({type.body.end, type.tokens.end - 1});
         }
+        if (cut == Cut::body && is_used_as_scope(type)) {
+            return turn_into_namespace(type);
+        }
         if (cut == Cut::body) {
             const bool has_tag = type.name_place < type.body.first && !type.names.empty();
             return edits_.replace(type.body, has_tag ? "" : concat("__gx_host_", type.original));
         }
         for (const std::size_t member : type.members) {
             keep(all_[member], label);
+        }
+    }
+
+    bool is_used_as_scope(const Declaration& type) const {
+        return !type.parent && !type.has(templated | specialization | is_typedef | qualified) &&
+               scopes_.contains(type.name());
+    }
+
+    /// Kernels often take a small struct that is declared inside a large class of the host's.
+    void turn_into_namespace(const Declaration& type) {
+        edits_.replace(type.tokens, concat("namespace ", type.name(), " {"));
+        for (const std::size_t index : type.members) {
+            const Declaration& member = all_[index];
+            const bool stands_alone = member.form == Form::type
+                                          ? !is_data_member(member) || !member.names.empty()
+                                          : member.has(is_static);
+            if (stands_alone && !member.has(is_friend) && !is_for_host(member)) {
+                keep(member, device_label);
+                edits_.drop({member.has(has_variables) ? member.body.end : member.tokens.end,
+                             member.tokens.end - 1});
+            }
+        }
+        edits_.insert_after(type.tokens.end - 1, "}");
+    }
+
+    void note_scopes_in(TokenRange range) {
+        for (std::size_t place = range.first; place < range.end; ++place) {
+            if (code_[place + 1] == "::") {
+                scopes_.insert(code_[place]);
+            }
         }
     }
 
@@ -238,6 +282,7 @@ private:
     Edits edits_;
     NameWalk walk_;
     std::unordered_set<std::string_view> kernels_;
+    std::unordered_set<std::string_view> scopes_; ///< The names before "::" in kernels.
     std::unordered_set<std::string_view> cut_classes_;
 };
 

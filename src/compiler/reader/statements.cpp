@@ -62,8 +62,6 @@ bool declares_any(const Code& code, TokenRange range, const NameSet& names) {
     return false;
 }
 
-} // namespace
-
 bool mentions_any(const Code& code, TokenRange range, const NameSet& names) {
     for (std::size_t place = range.first; place < range.end; ++place) {
         if (code.is_word(place) && names.contains(code[place])) {
@@ -73,13 +71,25 @@ bool mentions_any(const Code& code, TokenRange range, const NameSet& names) {
     return false;
 }
 
+} // namespace
+
 void keep_statements_about(const NameSet& names, const Code& code, TokenRange body, Edits& edits) {
     const std::vector<Statement> statements = split_statements(code, body, edits);
+    // A lambda that mentions one may be generic, and so do nothing until it is called.
+    NameSet lambdas;
+    const auto is_about_names = [&](TokenRange tokens) {
+        return mentions_any(code, tokens, names) || mentions_any(code, tokens, lambdas);
+    };
+    for (const auto& [tokens, stand_in] : statements) {
+        const std::size_t equals = find_mark(code, tokens, "=");
+        if (code[equals + 1] == "[" && is_about_names(tokens)) {
+            lambdas.insert(code[equals - 1]);
+        }
+    }
     NameSet needed;
     for (auto statement = statements.rbegin(); statement != statements.rend(); ++statement) {
         const auto [tokens, stand_in] = *statement;
-        if (!stand_in.empty() && !mentions_any(code, tokens, names) &&
-            !declares_any(code, tokens, needed)) {
+        if (!stand_in.empty() && !is_about_names(tokens) && !declares_any(code, tokens, needed)) {
             edits.replace(tokens, stand_in);
             continue;
         }
