@@ -6,6 +6,7 @@ gx_add_layer(reader USES base SOURCES
   reader/edits.cpp
   reader/expansion.cpp
   reader/host_members.cpp
+  reader/keeper.cpp
   reader/keywords.cpp
   reader/launchers.cpp
   reader/macro.cpp

@@ -17,7 +17,9 @@ gx_add_test(api LINK gx SOURCES
   region_test.cpp
   stream_test.cpp
   support.cpp
+  template_kernel_test.cpp
   texture_test.cpp
+  toolkit_program_test.cpp
   whole_program_test.cpp
 )
 if(NOT WIN32)

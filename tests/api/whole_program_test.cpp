@@ -1,39 +1,8 @@
 // Sources as they are written for nvcc. tests/compiler has the errors that they can give.
-#include "support.hpp"
-
-#include <filesystem>
+#include "whole_programs.hpp"
 
 namespace gx::test {
 namespace {
-
-class WholePrograms : public CompilingTest {
-protected:
-    static int run_once(const Kernel& kernel) {
-        std::array<int, 1> out{};
-        kernel.run(one_thread, out);
-        return out[0];
-    }
-
-    /// What the kernel `answer` gives, in a source that also has a main.
-    int answer_of(const std::string& source, const CompileOptions& options = {}) const {
-        return run_once(gpu.compile(source + "\nint main() {}", options)["answer"]);
-    }
-
-    static bool has_toolkit_header(const char* name) {
-        const std::filesystem::path folder = installation().include_folder;
-        return !folder.empty() && exists(folder / name);
-    }
-};
-
-class ToolkitPrograms : public WholePrograms {
-protected:
-    void SetUp() override {
-        WholePrograms::SetUp();
-        if (!IsSkipped() && !has_toolkit_header("cuda_fp16.h")) {
-            GTEST_SKIP() << "The toolkit's headers are not installed.";
-        }
-    }
-};
 
 TEST_F(WholePrograms, RunTheirKernels) {
     const Module module = gpu.compile(R"source(
@@ -227,131 +196,9 @@ TEST_F(WholePrograms, CanBeLinked) {
     EXPECT_EQ(run_once(module["answer"]), 5);
 }
 
-TEST_F(WholePrograms, HaveTheInstancesThatTheirHostCodeLaunches) {
-    const Module module = gpu.compile(R"(
-        #include <vector>
-        enum class Op { add, multiply };
-        namespace image {
-        template <class T, int N = 3> __global__ void fill(T* out) { *out = N; }
-        }
-        template <Op op> __global__ void combine(int* out) { *out = op == Op::add ? 7 : 12; }
-        template <class T> __global__ void twin(T* out) { *out = 1; }
-        template <class T> __global__ void twin(T* out, T value) { *out = value; }
-        template <class T> struct Filler {
-            void run(T* out, int size) {
-                switch (size) {
-                case 8: image::fill<T, 8><<<1, 1>>>(out); break;
-                }
-            }
-        };
-        template <class T> void start(T* out) { twin<T><<<1, 1>>>(out, 2); }
-        template void start<float>(float*);
-        int main() {
-            struct Local {};
-            int* out;
-            std::vector<bool*> buffers(1);
-            cudaMalloc(&out, 4);
-            image::fill<<<1, 1>>>(buffers[0]);
-            for (int size : {8, 16}) Filler<int>().run(out, size);
-            const auto combine_into = [](auto to) { combine<Op::multiply><<<dim3(1), 1>>>(to); };
-            combine_into(out);
-            twin<<<1, 1>>>(static_cast<Local*>(nullptr));
-        })");
-    std::vector<std::string> names;
-    for (const gx_signature* kernel : module.kernels()) {
-        names.emplace_back(kernel->text);
-    }
-    EXPECT_THAT(names, testing::UnorderedElementsAre(
-                           "image::fill<bool, 3>(bool* out)", "image::fill<int, 8>(int* out)",
-                           "combine<(Op)1>(int* out)", "twin<float>(float* out, float value)"));
-    EXPECT_EQ(run_once(module["combine<Op::multiply>"]), 12);
-    EXPECT_THAT(std::string(module.log()), HasSubstr("not instantiated"));
-}
-
-TEST_F(WholePrograms, GiveKernelsByAnySpelling) {
-    const Module module = gpu.compile(R"(
-        #include <stdint.h>
-        enum class Op { Add, Mul };
-        constexpr int wide = 4;
-        __device__ int square(int x) { return x * x; }
-        namespace image {
-        template <class T, int N = 2> __global__ void k(int* out) { *out = N * sizeof(T); }
-        template __global__ void k<unsigned char>(int*);
-        template __global__ void k<unsigned char, 8>(int*);
-        }
-        namespace im = image;
-        template <Op op> __global__ void pick(int* out) { *out = int(op); }
-        template __global__ void pick<Op::Add>(int*);
-        template __global__ void pick<Op::Mul>(int*);
-        template <int (*F)(int)> __global__ void apply(int* out) { *out = F(3); }
-        template __global__ void apply<square>(int*);)");
-    EXPECT_EQ(run_once(module["pick<Op::Mul>"]), 1);
-    EXPECT_EQ(run_once(module["k<uint8_t>"]), 2);
-    EXPECT_EQ(run_once(module["im::k<uint8_t, 2 * wide>"]), 8);
-    EXPECT_EQ(run_once(module["apply<square>"]), 9);
-    EXPECT_EQ(run_once(module["apply<&square>"]), 9);
-    EXPECT_REFUSED(GX_ERROR_NOT_FOUND, module["k<float>"], "instantiated");
-    EXPECT_REFUSED(GX_ERROR_NOT_FOUND, module["k<nothing>"], "instantiated");
-}
-
 TEST_F(WholePrograms, AreRefusedIfTheyMustCompileAsWritten) {
     EXPECT_REFUSED(GX_ERROR_COMPILE, gpu.compile("int main() {}", {.as_written = true}),
                    "as written", "(1): error");
-}
-
-TEST_F(ToolkitPrograms, UseTheCppLibraryInKernels) {
-    EXPECT_EQ(answer_of(R"(
-        #include <array>
-        #include <complex>
-        #include <limits>
-        #include <tuple>
-        #include <type_traits>
-        #include <utility>
-        using namespace std;
-        struct Tiny {};
-        namespace std { template <> class numeric_limits<Tiny> { public: enum { digits = 3 }; }; }
-        __global__ void answer(int* out) {
-            static_assert(is_same<std::remove_const_t<const int>, int>::value, "");
-            std::array<int, 2> both{std::numeric_limits<Tiny>::digits, numeric_limits<char>::digits};
-            std::swap(both[0], both[1]);
-            const auto [a, b] = std::make_tuple(both[0], make_pair(10, sqrt(4.f)).first);
-            *out = a * b + std::abs(std::complex<float>(3, 4)) + std::abs(-100);
-        })"),
-              175);
-}
-
-TEST_F(ToolkitPrograms, UseCubAndThrustInKernels) {
-    const Module module = gpu.compile(R"(
-        #include <vector>
-        #include <thrust/device_vector.h>
-        #include <thrust/complex.h>
-        #include <cub/cub.cuh>
-        __global__ void answer(int* out) {
-            const thrust::complex<float> product =
-                thrust::complex<float>(1, 2) * thrust::complex<float>(3, 4);
-            __shared__ cub::BlockReduce<int, 64>::TempStorage storage;
-            const int sum = cub::BlockReduce<int, 64>(storage).Sum(int(product.real()));
-            if (threadIdx.x == 0) *out = sum;
-        })");
-    std::array<int, 1> out{};
-    module["answer"].run(Grid(1, 64), out);
-    EXPECT_EQ(out[0], -5 * 64);
-}
-
-TEST_F(ToolkitPrograms, UseCurandInKernels) {
-    if (!has_toolkit_header("curand_kernel.h")) {
-        GTEST_SKIP() << "cuRAND's headers are not installed.";
-    }
-    // The first word of Philox4x32-10 for a key and a counter of zero, as its authors give it.
-    EXPECT_EQ(answer_of(R"(
-        #include <curand.h>
-        #include <curand_kernel.h>
-        __global__ void answer(int* out) {
-            curandStatePhilox4_32_10_t state;
-            curand_init(0, 0, 0, &state);
-            *out = curand(&state);
-        })"),
-              0x6627e8d5);
 }
 
 } // namespace

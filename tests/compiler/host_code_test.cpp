@@ -54,6 +54,12 @@ TEST_F(HostCode, CannotBeUsedByDeviceCode) {
                 HasSubstr("test.cu(3): error"));
 }
 
+TEST_F(HostCode, DoesNotStandInTheWayOfWhatIsOnlyDeprecated) {
+    EXPECT_THAT(compile_text("struct S { ~S(); }; [[deprecated(\"old\")]] const int n = 1234;\n"
+                             "__global__ void k(int* p, S*) { *p = n; }"),
+                Stores(1234));
+}
+
 TEST_F(HostCode, LeavesATypoAtItsLineAndColumn) {
     const std::string line = "int n; constexpr int two() { return 2; } "
                              "__global__ void k(int* p) { *p = two() + tree; }";
@@ -68,6 +74,8 @@ TEST_F(HostCode, HidesNoMistakeInDeviceCode) {
     for (const std::string& text : {
              base + "struct S : Base { __host__ __device__ int f() { return tpyo; } };\n"
                     "__global__ void k(int* p) { *p = S().f(); }",
+             base + "const int n = 1; namespace a { const int n = tpyo;\n"
+                    "__global__ void k(int* p) { *p = n; } }",
              base + "struct Unused { __device__ int f() { return tpyo; } };",
              base + "template <class T> __global__ void k(T* p) { p->tpyo = 1; }\n"
                     "void start(int* p) { k<<<1, 1>>>(p); }",

@@ -41,12 +41,14 @@ bool needs_device_by_default(std::string_view log) {
            !has("Compilation terminated");
 }
 
-/// NVRTC makes a class's virtual destructor, and so uses its members', whether or not it is needed.
-bool has_only_idle_uses_of_host_members(std::vector<Diagnostic> errors) {
-    std::erase_if(errors,
-                  [](const Diagnostic& error) { return !is_use_of_host_member(error.message); });
-    return !errors.empty() && std::ranges::all_of(errors, [](const Diagnostic& error) {
-        return cut_for_label(error.outermost_file()).has_value();
+/// Refusing host members refuses all else that is deprecated, too. And NVRTC makes a class's
+/// virtual destructor, which uses those of its members, whether or not it is needed.
+bool refuses_too_much(std::vector<Diagnostic> errors) {
+    std::erase_if(errors, [](const Diagnostic& error) {
+        return error.message.find("declared deprecated") == error.message.npos;
+    });
+    return !errors.empty() && std::ranges::none_of(errors, [](const Diagnostic& error) {
+        return is_use_of_host_member(error.message) && !cut_for_label(error.outermost_file());
     });
 }
 
@@ -131,7 +133,7 @@ bool DeviceCode::recover_from(std::string_view log, const Attempt& attempt, std:
 
 bool DeviceCode::cut_for_errors(std::string_view labelled_log) {
     const std::vector<Diagnostic> errors = read_errors(labelled_log);
-    if (!is_lenient_ && has_only_idle_uses_of_host_members(errors)) {
+    if (!is_lenient_ && refuses_too_much(errors)) {
         is_lenient_ = true;
         return true;
     }
@@ -143,11 +145,8 @@ bool DeviceCode::cut_for_errors(std::string_view labelled_log) {
             continue;
         }
         const Declaration& declaration = outline_.declarations[cure->first];
-        const bool can_lose_body = declaration.form == Declaration::Form::function ||
-                                   declaration.has(Declaration::is_class);
-        const Cut wanted = can_lose_body ? cure->second : Cut::whole;
-        if (Cut& cut = rules_.cuts[cure->first]; cut < wanted) {
-            cut = wanted;
+        if (Cut& cut = rules_.cuts[cure->first]; cut < cure->second) {
+            cut = cure->second;
             has_cut = true;
             cut_names_.insert(declaration.names.begin(), declaration.names.end());
         }

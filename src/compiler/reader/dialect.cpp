@@ -29,8 +29,8 @@ void rewrite_compound_literal(const Code& code, std::size_t open, Edits& edits) 
     }
 }
 
-/// "({ int t = x; t * t; })" becomes a lambda that is called at once. One that jumps is left for the
-/// compiler to refuse.
+/// "({ int t = x; t * t; })" becomes a lambda that is called at once. One that jumps is left for
+/// the compiler to refuse.
 void rewrite_statement_expression(const Code& code, std::size_t open, Edits& edits) {
     const std::size_t close = code.after(open + 1) - 1;
     if (code[close - 1] != ";" || code[close + 1] != ")") {
@@ -73,8 +73,8 @@ void rewrite_extensions(const Code& code, Edits& edits) {
 
 bool uses_cpp20_syntax(const Code& code, const Edits& edits) {
     for (std::size_t place = 0; place < code.size(); ++place) {
-        const bool names_field = code[place] == "." && is_one_of(code[place - 1], "{ ,") &&
-                                 code.is_word(place + 1);
+        const bool names_field =
+            code[place] == "." && is_one_of(code[place - 1], "{ ,") && code.is_word(place + 1);
         const bool is_template_lambda =
             code[place] == "<" && code[place - 1] == "]" && is_one_of(code[place - 2], "[ & =");
         if (edits.is_kept(place) && (names_field || is_template_lambda)) {
