@@ -1,5 +1,7 @@
 #include "compiler/nvrtc/diagnostics.hpp"
 
+#include "compiler/source/lexer.hpp"
+
 #include <algorithm>
 #include <optional>
 
@@ -46,7 +48,7 @@ std::vector<Diagnostic> read_diagnostics(std::string_view log) {
         const bool is_indented = line.starts_with(' ');
         const std::optional<Diagnostic> start = is_indented ? std::nullopt : read_first_line(line);
         if (!all.empty() && (is_indented || (start && start->message.starts_with("note")))) {
-            all.back().text = {all.back().text.data(), line.data() + line.size()};
+            all.back().text = spanning(all.back().text, line);
         } else if (start) {
             all.push_back(*start);
         }

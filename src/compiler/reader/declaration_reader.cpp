@@ -146,10 +146,8 @@ private:
                 skip();
             } else if (takes_operand(code_[place_])) {
                 skip_attribute();
-            } else if (traits_of_keyword(code_[place_]) && (name_ || place_ != first)) {
+            } else if (ends_type_name(first)) {
                 return;
-            } else if (name_ && code_[place_ + 1] != "{" && code_[place_ + 1] != ":") {
-                return; // As in "struct S s;".
             } else {
                 read_name();
             }
@@ -159,6 +157,12 @@ private:
         } else if (at(";") && !result_.has(is_typedef)) {
             result_.form = Form::type;
         }
+    }
+
+    /// As "s" does in "struct S s;", but not "S" in "struct EXPORTED S {".
+    bool ends_type_name(std::size_t first) const {
+        return traits_of_keyword(code_[place_]) ? place_ != first
+                                                : name_ && !is_one_of(code_[place_ + 1], "{ :");
     }
 
     void read_type_body(bool is_enum) {

@@ -28,10 +28,10 @@ public:
             while (group.end < tokens.size() && tokens[group.end].origin.data() == origin.data()) {
                 ++group.end;
             }
-            pass(origin.data(), true, edits_.is_kept(group.first));
+            pass(offset_of(origin), true, edits_.is_kept(group.first));
             write_group(group, origin);
         }
-        pass(rest_.data() + rest_.size(), true, true);
+        pass(code_.text().size(), true, true);
         return std::move(output_);
     }
 
@@ -45,7 +45,7 @@ private:
         } else {
             spell_out(group);
         }
-        pass(origin.data() + origin.size(), is_whole, is_whole);
+        pass(offset_of(origin) + origin.size(), is_whole, is_whole);
         add_insertion(edits_.after_, group.end - 1);
     }
 
@@ -90,21 +90,25 @@ private:
     }
 
     /// Moves on to `end`. Directives outlast the code around them, unless they are about it.
-    void pass(const char* end, bool keeps_text, bool keeps_statement) {
-        for (; !directives_.empty() && directives_[0].text.data() < end;
+    void pass(std::size_t end, bool keeps_text, bool keeps_statement) {
+        for (; !directives_.empty() && offset_of(directives_[0].text) < end;
              directives_ = directives_.subspan(1)) {
             const Code::Directive& directive = directives_[0];
             const bool is_outdated = directive.next_line && edits_.has_labels_;
-            advance(directive.text.data(), keeps_text);
-            advance(directive.text.data() + directive.text.size(),
+            advance(offset_of(directive.text), keeps_text);
+            advance(offset_of(directive.text) + directive.text.size(),
                     directive.is_about_statement ? keeps_statement : !is_outdated);
             line_ = directive.next_line ? *directive.next_line - 1 : line_;
         }
         advance(end, keeps_text);
     }
 
-    void advance(const char* end, bool is_kept) {
-        const std::string_view text(rest_.data(), end);
+    std::size_t offset_of(std::string_view part) const {
+        return static_cast<std::size_t>(part.data() - code_.text().data());
+    }
+
+    void advance(std::size_t end, bool is_kept) {
+        const std::string_view text = rest_.substr(0, end - offset_of(rest_));
         rest_.remove_prefix(text.size());
         for (const char letter : text) {
             const bool starts_character = (letter & 0xC0) != 0x80;

@@ -81,7 +81,7 @@ std::string_view name_of_directive(std::span<const Token> directive) {
 }
 
 std::string_view text_of(std::span<const Token> tokens) {
-    return {tokens.front().text.data(), tokens.back().text.data() + tokens.back().text.size()};
+    return spanning(tokens.front().text, tokens.back().text);
 }
 
 std::optional<std::size_t> line_set_by(std::span<const Token> directive) {

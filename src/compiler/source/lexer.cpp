@@ -150,6 +150,11 @@ std::vector<Token> tokenize(std::string_view text) {
     return tokens;
 }
 
+std::string_view spanning(std::string_view first, std::string_view last) {
+    const char* start = first.data();
+    return {start, static_cast<std::size_t>(last.data() - start) + last.size()};
+}
+
 bool is_one_of(std::string_view word, std::string_view list) {
     std::size_t place = word.empty() ? list.npos : list.find(word);
     for (; place != list.npos; place = list.find(word, place + 1)) {

@@ -50,6 +50,9 @@ private:
 
 std::vector<Token> tokenize(std::string_view text);
 
+/// From the start of `first` to the end of `last`, which lie in one text.
+std::string_view spanning(std::string_view first, std::string_view last);
+
 /// Whether `word` is in `list`, whose words have one space between them.
 bool is_one_of(std::string_view word, std::string_view list);
 
