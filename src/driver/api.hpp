@@ -127,7 +127,7 @@ using PFN_cuGraphicsGLRegisterImage_v3000 = CUresult(CUDAAPI*)(CUgraphicsResourc
                                                                unsigned target, unsigned flags);
 
 /// What each call of printf takes of the device's buffer, whatever it prints.
-constexpr std::size_t printf_line_bytes = 264;
+constexpr std::size_t printf_line_bytes = 256;
 
 /// The Driver API of one family of devices: NVIDIA's library, or the CPU device. Entries have the
 /// driver's names without the "cu", and the driver's contracts.

@@ -47,6 +47,11 @@ TEST(Faults, TheCpuDeviceReportsAFetchOfTheWrongKind) {
                         kernels["number_layers"].launch(one_thread, volume);
                     }),
                     HasSubstr("used a 3D surface as a layered 2D one"));
+        EXPECT_THAT(fault_of([](const Context& cpu, const Module& kernels, const auto& out) {
+                        const Texture linear = cpu.create_texture(DeviceSpan<float>(out));
+                        kernels["sample2"].launch(one_thread, linear, 0, 0, out);
+                    }),
+                    HasSubstr("over linear memory other than by tex1Dfetch"));
     });
 }
 

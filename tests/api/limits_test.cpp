@@ -67,7 +67,9 @@ TEST(Limits, TheCpuDeviceWarnsWhereOnlyAGpuWouldFail) {
         std::array out{0};
         load_kernels(cpu)["use_heap"].run(one_thread, 16U << 20, out);
         EXPECT_EQ(out[0], 1);
-        EXPECT_THAT(warnings.messages, ElementsAre(HasSubstr("A GPU would give a null pointer")));
+        cpu.set_limit(Limit::heap, 32U << 20);
+        EXPECT_THAT(warnings.messages, ElementsAre(HasSubstr("A GPU would give a null pointer"),
+                                                   HasSubstr("A GPU would refuse to raise")));
     });
 }
 

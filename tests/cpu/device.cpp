@@ -90,8 +90,17 @@ CUstream Device::new_stream() const {
 
 CUarray Device::new_array(const CUDA_ARRAY3D_DESCRIPTOR& shape, const void* texels,
                           std::size_t texel_size) const {
+    CUarray array = nullptr;
+    check(api.Array3DCreate(&array, &shape));
+    fill(array, texels, texel_size);
+    return array;
+}
+
+void Device::fill(CUarray array, const void* texels, std::size_t texel_size) const {
+    CUDA_ARRAY3D_DESCRIPTOR shape{};
+    check(api.Array3DGetDescriptor(&shape, array));
     CUDA_MEMCPY3D copy{};
-    check(api.Array3DCreate(&copy.dstArray, &shape));
+    copy.dstArray = array;
     copy.dstMemoryType = CU_MEMORYTYPE_ARRAY;
     copy.srcMemoryType = CU_MEMORYTYPE_HOST;
     copy.srcHost = texels;
@@ -99,7 +108,6 @@ CUarray Device::new_array(const CUDA_ARRAY3D_DESCRIPTOR& shape, const void* texe
     copy.Height = copy.srcHeight = std::max<std::size_t>(shape.Height, 1);
     copy.Depth = std::max<std::size_t>(shape.Depth, 1);
     check(api.Memcpy3DAsync(&copy, stream));
-    return copy.dstArray;
 }
 
 CUtexObject Device::new_texture(CUarray array, const CUDA_TEXTURE_DESC& sampling) const {

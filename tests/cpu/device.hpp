@@ -49,6 +49,7 @@ public:
     /// Makes an array and fills it from `texels`, which are in tight rows.
     CUarray new_array(const CUDA_ARRAY3D_DESCRIPTOR& shape, const void* texels,
                       std::size_t texel_size) const;
+    void fill(CUarray array, const void* texels, std::size_t texel_size) const;
     CUtexObject new_texture(CUarray array, const CUDA_TEXTURE_DESC& sampling) const;
     CUsurfObject new_surface(CUarray array) const;
 

@@ -80,6 +80,13 @@ public:
         for (const unsigned width : {4097, 8192, 8193, 16383, 16385, 32769, 65537, 131071}) {
             sample_wide_array(width);
         }
+        for (const Format& format : {formats[0], formats[5], formats[9]}) {
+            sample_cube(format, {"cube", "{x, y, z, z}", {5, 5, 6}});
+            sample_cube(format, {"acube", "{layer, x, y, z}", {4, 4, 12}, true});
+            sample_mipmap(format, geometries[0]);
+            sample_mipmap(format, geometries[1]);
+            sample_mipmap(format, geometries[2]);
+        }
         return std::move(outcomes_);
     }
 
@@ -192,6 +199,66 @@ private:
             record(concat("tld4 ", format.name),
                    device_.new_texture(array, sampling_for(format, 1, false, false)),
                    coordinates_for(geometry, false), 4);
+        }
+    }
+
+    void sample_cube(const Format& format, const Geometry& geometry) {
+        const CUarray array = array_for(format, geometry, CUDA_ARRAY3D_CUBEMAP);
+        const std::string opcode = concat("tex.", geometry.name);
+        device_.load(image_module(lookup_code(format, opcode, "f32", geometry.coordinates)));
+        for (unsigned choice = 0; choice < (format.reads_integers ? 4 : 8); ++choice) {
+            const bool filters = choice >= 4;
+            std::vector<std::uint32_t> directions(4 * std::size_t{lookups});
+            for (std::size_t index = 0; index < directions.size(); ++index) {
+                directions[index] = index % 4 == 3
+                                        ? static_cast<std::uint32_t>(index / 4 % 3)
+                                        : std::bit_cast<std::uint32_t>(random_.between(-1, 1));
+            }
+            // The hardware's division may move a place by one step of the weights.
+            record(
+                concat(opcode, ' ', format.name, " mode ", choice % 4, filters ? " filtered" : ""),
+                device_.new_texture(array, sampling_for(format, choice % 4, true, filters)),
+                directions, format.channels, {.absolute = filters ? 0x1p-7 : 0});
+        }
+    }
+
+    /// The level of detail takes the layer's place.
+    void sample_mipmap(const Format& format, const Geometry& geometry) {
+        constexpr unsigned levels = 4;
+        const auto [width, height, depth] = geometry.size;
+        const CUDA_ARRAY3D_DESCRIPTOR shape{width, height, depth, format.format, format.channels};
+        CUDA_RESOURCE_DESC resource{CU_RESOURCE_TYPE_MIPMAPPED_ARRAY};
+        CUmipmappedArray& mipmap = resource.res.mipmap.hMipmappedArray;
+        device_.check(device_.api.MipmappedArrayCreate(&mipmap, &shape, levels));
+        for (unsigned index = 0; index < levels; ++index) {
+            CUarray level = nullptr;
+            device_.check(device_.api.MipmappedArrayGetLevel(&level, mipmap, index));
+            const auto texels =
+                texels_for(format, std::size_t{width} * std::max(height, 1U) * std::max(depth, 1U));
+            device_.fill(level, texels.data(), std::size_t{format.channels} * format.bytes);
+        }
+        const std::string opcode = concat("tex.level.", geometry.name);
+        device_.load(
+            image_module(lookup_code(format, opcode, "f32", geometry.coordinates) + ", layer"));
+        for (unsigned choice = 0; choice < (format.reads_integers ? 1 : 4); ++choice) {
+            const bool filters = (choice & 1) != 0;
+            const bool blends = (choice & 2) != 0;
+            CUDA_TEXTURE_DESC sampling = sampling_for(format, choice, true, filters);
+            sampling.mipmapFilterMode = blends ? CU_TR_FILTER_MODE_LINEAR : CU_TR_FILTER_MODE_POINT;
+            sampling.maxMipmapLevelClamp = levels - 1;
+            CUtexObject texture = 0;
+            device_.check(device_.api.TexObjectCreate(&texture, &resource, &sampling, nullptr));
+            std::vector<std::uint32_t> places = coordinates_for(geometry, true);
+            for (std::size_t index = 3; index < places.size(); index += 4) {
+                places[index] = std::bit_cast<std::uint32_t>(random_.between(-0.5F, 3.5F));
+            }
+            // The hardware rounds the product of a texel's weight and its level's share.
+            const Tolerance tolerance = blends    ? Tolerance{.absolute = 0x1p-6}
+                                        : filters ? filter_tolerance(format)
+                                                  : Tolerance{};
+            record(concat(opcode, ' ', format.name, filters ? " filtered" : "",
+                          blends ? " blended" : ""),
+                   texture, places, format.channels, tolerance);
         }
     }
 

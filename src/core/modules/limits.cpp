@@ -43,12 +43,13 @@ void set_limit(const Context& context, std::uint32_t limit, std::uint64_t bytes)
         fail(Status::argument, "Could not ", action, ": that is more than all the memory of ",
              context.driver().id(), ".");
     }
-    if (bytes == read_limit(context, limit)) {
-        return;
-    }
+    const std::uint64_t before = read_limit(context, limit);
     const driver::Current current(context.driver());
     const CUresult result = context.api().CtxSetLimit(which.native, bytes);
     if (result == CUDA_ERROR_INVALID_VALUE && which.user != nullptr) {
+        if (bytes <= before) {
+            return; // It is too late to change it, but there is room enough.
+        }
         throw Failure(Status::state,
                       concat("Could not ", action, " on ", context.driver().id(),
                              ". Set it before the first launch of a kernel that uses ", which.user,

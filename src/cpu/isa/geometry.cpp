@@ -8,11 +8,6 @@ std::string name_of_geometry(Geometry geometry) {
                   geometry.cube ? "cube" : concat(geometry.dimensions, 'D'));
 }
 
-/// The hardware takes a row for an image one texel high.
-bool is_flat(Geometry geometry) {
-    return geometry.dimensions < 3 && !geometry.layered && !geometry.cube;
-}
-
 } // namespace
 
 ImageOperand read_image_operand(Decoder& d, const Operand& operand, Type coordinate_type) {
@@ -40,13 +35,15 @@ ImageOperand read_image_operand(Decoder& d, const Operand& operand, Type coordin
     return result;
 }
 
-void check_geometry(const Image& image, Geometry access, const char* noun, u32 lane) {
-    if (access != image.geometry && !(is_flat(access) && is_flat(image.geometry))) {
-        throw Fault{CUDA_ERROR_ILLEGAL_INSTRUCTION, lane,
-                    concat("used a ", name_of_geometry(image.geometry), ' ', noun, " as a ",
+void fail_wrong_kind(const std::string& what, u32 lane) {
+    throw Fault{CUDA_ERROR_ILLEGAL_INSTRUCTION, lane, "used " + what,
+                "Make it of the kind that the kernel expects."};
+}
+
+void fail_wrong_kind(const Image& image, Geometry access, const char* noun, u32 lane) {
+    fail_wrong_kind(concat("a ", name_of_geometry(image.geometry), ' ', noun, " as a ",
                            name_of_geometry(access), " one"),
-                    "Make the array of the kind that the kernel expects."};
-    }
+                    lane);
 }
 
 } // namespace gx::cpu

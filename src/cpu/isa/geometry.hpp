@@ -16,9 +16,10 @@ struct ImageOperand {
 
 ImageOperand read_image_operand(Decoder& d, const Operand& operand, Type coordinate_type);
 
-/// Throws the lane's Fault unless an access of that geometry can reach the image. A GPU would give
-/// zeros or other texels, and say nothing. `noun` is "texture" or "surface".
-void check_geometry(const Image& image, Geometry access, const char* noun, u32 lane);
+/// Throws the lane's Fault for an access of the wrong kind, where a GPU would give zeros or other
+/// texels, and say nothing. `noun` is "texture" or "surface".
+[[noreturn]] void fail_wrong_kind(const Image& image, Geometry access, const char* noun, u32 lane);
+[[noreturn]] void fail_wrong_kind(const std::string& what, u32 lane);
 
 /// Calls `visit` with each object that the active lanes name, and the lanes that name it.
 template <class Object, class Visit>

@@ -10,8 +10,9 @@ namespace mipmap {
 /// A level of detail is a fixed-point number with this many parts.
 constexpr u32 one = 256;
 
-u32 choose_level(const LevelChoice& choice, float detail) {
-    const float wanted = (std::isnan(detail) ? 0 : detail) + choice.bias;
+u32 choose_level(const LevelChoice& choice, bool is_biased, float detail) {
+    const float bias = is_biased ? std::floor(choice.bias * one) / one : 0;
+    const float wanted = (std::isnan(detail) ? 0 : detail) + bias;
     const float bounded = wanted > choice.least ? std::min(wanted, choice.most) : choice.least;
     const auto level = static_cast<u32>(bounded * one);
     return choice.blends ? level : (level + one / 2) / one * one;
@@ -27,7 +28,8 @@ void sample_levels(const Texture& texture, Lookup lookup,
     std::array<u32, warp_size> chosen{};
     u32 used_levels = 0;
     for (u32 lane = 0; lane < warp_size; ++lane) {
-        chosen[lane] = mipmap::choose_level(texture.level_choice, from_word<float>(details[lane]));
+        chosen[lane] = mipmap::choose_level(texture.level_choice, lookup.is_biased,
+                                            from_word<float>(details[lane]));
         used_levels |= (chosen[lane] % one != 0 ? 3U : 1U) << chosen[lane] / one;
     }
     // In rising order, so that a lane that blends has its finer texel when the coarser one comes.

@@ -7,9 +7,10 @@ namespace gx::cpu {
 /// What an instruction asks of a texture.
 struct Lookup {
     Geometry geometry;
-    bool by_index = false;       ///< Whether the coordinates are integers.
-    s8 gathered_channel = -1;    ///< For tld4, which returns this channel of four texels.
-    std::array<u8, 3> padding{}; ///< Makes it the size of an op's immediate.
+    bool by_index = false;    ///< Whether the coordinates are integers.
+    s8 gathered_channel = -1; ///< For tld4, which returns this channel of four texels.
+    bool is_biased = false; ///< Whether it has a level of detail, which alone gets a mipmap's bias.
+    std::array<u8, 2> padding{}; ///< Makes it the size of an op's immediate.
 };
 
 /// Four channels for each lane.

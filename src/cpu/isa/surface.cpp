@@ -46,15 +46,18 @@ struct Search {
     Boundary boundary;
 };
 
+/// A cube's faces are accessed as layers, and a volume's first slice is an image.
+bool can_reach(Geometry access, Geometry image) {
+    return access == image || (image.cube && access == Geometry{2, true}) ||
+           (image == Geometry{3} && access == Geometry{2});
+}
+
 /// The immediate is the Search, and the count the size of the access.
 void find_places(Warp& warp, const Op& op) {
     const auto search = std::bit_cast<Search>(static_cast<u32>(op.immediate));
     for_each_object<Surface>(warp, op, [&](const Surface& surface, Mask users) {
-        // A cube's faces are accessed as layers.
-        const bool reaches_face =
-            surface.image.geometry.cube && search.geometry == Geometry{2, true};
-        if (!reaches_face) {
-            check_geometry(surface.image, search.geometry, "surface", *Lanes(users));
+        if (!can_reach(search.geometry, surface.image.geometry)) {
+            fail_wrong_kind(surface.image, search.geometry, "surface", *Lanes(users));
         }
         for (const u32 lane : Lanes(users)) {
             const auto at = [&](u32 axis) {

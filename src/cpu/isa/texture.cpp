@@ -10,11 +10,29 @@ namespace texture {
 /// Where the level of detail comes from, in the order of tex's modifiers.
 enum class Detail : u8 { base, level, gradients };
 
+/// The hardware takes a row for an image one texel high.
+bool is_flat(Geometry geometry) {
+    return geometry.dimensions < 3 && !geometry.layered && !geometry.cube;
+}
+
+void check_kind(const Texture& texture, Lookup lookup, u32 lane) {
+    const Geometry geometry = texture.image.geometry;
+    if (lookup.geometry != geometry && !(is_flat(lookup.geometry) && is_flat(geometry))) {
+        fail_wrong_kind(texture.image, lookup.geometry, "texture", lane);
+    }
+    const bool fetches = lookup.by_index && lookup.geometry == Geometry{1};
+    if (fetches != texture.is_linear_memory) {
+        fail_wrong_kind(fetches ? "tex1Dfetch on a texture that is not over linear memory"
+                                : "a texture over linear memory other than by tex1Dfetch",
+                        lane);
+    }
+}
+
 /// The immediate is the Lookup, and the last input the level of detail.
 void sample_lanes(Warp& warp, const Op& op) {
     const auto lookup = std::bit_cast<Lookup>(op.immediate);
     for_each_object<Texture>(warp, op, [&](const Texture& texture, Mask users) {
-        check_geometry(texture.image, lookup.geometry, "texture", *Lanes(users));
+        check_kind(texture, lookup, *Lanes(users));
         Texels texels;
         for (std::array<u32, warp_size>& channel : texels) {
             channel.fill(0);
@@ -73,6 +91,7 @@ void emit_lookup(Decoder& d, Lookup lookup, Detail source) {
     const ImageOperand image = read_image_operand(d, d.operand(1), coordinate_type);
     lookup.geometry = image.geometry;
     lookup.by_index = coordinate_type == Type::s32;
+    lookup.is_biased = source != Detail::base;
     const bool needs_fractions = lookup.gathered_channel >= 0 || image.geometry.cube;
     if (needs_fractions && (lookup.by_index || image.geometry.dimensions != 2)) {
         d.unsupported();

@@ -7,6 +7,16 @@
 #include <algorithm>
 
 namespace gx::cpu {
+namespace {
+
+void warn_if_late(bool is_used, const char* limit, u64 before, u64 bytes) {
+    if (is_used && bytes > before) {
+        warn(concat("A GPU would refuse to raise the ", limit,
+                    " limit now. Set it before the first launch of a kernel that needs it."));
+    }
+}
+
+} // namespace
 
 u64 KernelLimits::get(CUlimit limit) const {
     switch (limit) {
@@ -25,11 +35,14 @@ void KernelLimits::set(CUlimit limit, u64 bytes) {
         stack_bytes_ = std::max<u64>(bytes, limits::dynamic_stack_bytes);
         break;
     case CU_LIMIT_MALLOC_HEAP_SIZE:
+        warn_if_late(heap_is_used_, "heap", heap_is_set_ ? heap_bytes_.load() : gpu_heap_bytes,
+                     bytes);
         heap_bytes_ = bytes;
         heap_is_set_ = true;
         warned_of_heap_ = false;
         break;
     case CU_LIMIT_PRINTF_FIFO_SIZE:
+        warn_if_late(has_printed_, "printf", printf_bytes_, bytes);
         printf_bytes_ = bytes;
         warned_of_printf_ = false;
         break;
@@ -42,6 +55,7 @@ u32 KernelLimits::call_depth() const {
 }
 
 bool KernelLimits::admit_to_heap(u64 bytes, u64 used) {
+    heap_is_used_ = true;
     const auto fits = [&](u64 heap) { return used <= heap && bytes <= heap - used; };
     const u64 heap = heap_bytes_;
     if (!fits(heap_is_set_ ? heap : gpu_heap_bytes) && !warned_of_heap_.exchange(true)) {
@@ -57,6 +71,7 @@ bool KernelLimits::admit_to_heap(u64 bytes, u64 used) {
 }
 
 void KernelLimits::note_lines(u64 lines) {
+    has_printed_ = true;
     const u64 bytes = printf_bytes_;
     const u64 kept = bytes / driver::printf_line_bytes;
     if (lines > kept && !warned_of_printf_.exchange(true)) {

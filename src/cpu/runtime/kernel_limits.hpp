@@ -32,6 +32,8 @@ private:
     std::atomic<u64> heap_bytes_ = limits::heap_bytes;
     std::atomic<u64> printf_bytes_ = gpu_printf_bytes;
     std::atomic<bool> heap_is_set_ = false;
+    std::atomic<bool> heap_is_used_ = false;
+    std::atomic<bool> has_printed_ = false;
     std::atomic<bool> warned_of_heap_ = false;
     std::atomic<bool> warned_of_printf_ = false;
 };
