@@ -15,6 +15,7 @@ add_library(gx_capi OBJECT
   programs.cpp
   streams.cpp
   textures.cpp
+  variables.cpp
 )
 target_link_libraries(gx_capi PUBLIC gx_core)
 target_compile_definitions(gx_capi PRIVATE GX_BUILDING GX_RELEASE="${PROJECT_VERSION}")

@@ -4,7 +4,6 @@
 
 #include "core/modules/kernel.hpp"
 #include "core/modules/program.hpp"
-#include "core/operations/copy.hpp"
 
 using namespace gx;
 using namespace gx::capi;
@@ -141,23 +140,6 @@ gx_status gx_module_get_symbol(gx_module module, const char* name, gx_device_ptr
         const core::Module::Variable variable = object(module)->variable(required(name, "name"));
         start = variable.address;
         size = variable.bytes;
-    });
-}
-
-gx_status gx_module_write_symbol(gx_module module, const char* name, const void* from,
-                                 uint64_t bytes) {
-    return guarded([&] {
-        const auto owner = object(module);
-        const CUdeviceptr to = owner->variable_of_size(required(name, "name"), bytes);
-        core::upload(*owner->context(), to, from, bytes);
-    });
-}
-
-gx_status gx_module_read_symbol(gx_module module, const char* name, void* to, uint64_t bytes) {
-    return guarded([&] {
-        const auto owner = object(module);
-        const CUdeviceptr from = owner->variable_of_size(required(name, "name"), bytes);
-        core::download(*owner->context(), to, from, bytes);
     });
 }
 

@@ -62,6 +62,7 @@ typedef struct gx_gl_resource_t* gx_gl_resource;
 #include "c/signatures.h"
 #include "c/modules.h"
 #include "c/launches.h"
+#include "c/variables.h"
 #include "c/buffers.h"
 #include "c/graphs.h"
 #include "c/textures.h"

@@ -24,6 +24,10 @@ public:
         return {size_ > Inline ? large_.data() : small_.data(), size_};
     }
 
+    std::span<const T> items() const noexcept {
+        return {size_ > Inline ? large_.data() : small_.data(), size_};
+    }
+
 private:
     std::size_t size_;
     std::vector<T> large_;

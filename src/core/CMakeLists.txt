@@ -37,6 +37,7 @@ gx_add_layer(core USES base platform driver reflect compiler cpu transfer abi SO
   operations/mirror.cpp
   operations/own_kernel.cpp
   operations/region.cpp
+  operations/variables.cpp
   order/fence.cpp
   order/queued_work.cpp
   order/release_queue.cpp

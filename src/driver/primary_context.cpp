@@ -145,6 +145,11 @@ void PrimaryContext::suspect(CUlimit limit, std::string sentence) const {
     suspects_.insert_or_assign(limit, std::move(sentence));
 }
 
+bool PrimaryContext::suspects(CUlimit limit) const {
+    const std::scoped_lock lock(fault_mutex_);
+    return suspects_.contains(limit);
+}
+
 void PrimaryContext::raise_fault(CUresult result, std::string_view action) const {
     const std::scoped_lock lock(fault_mutex_);
     if (first_fault_.empty()) {

@@ -44,6 +44,7 @@ public:
 
     /// Adds a sentence on a likely cause to the message of any later fault that could have it.
     void suspect(CUlimit limit, std::string sentence) const;
+    bool suspects(CUlimit limit) const;
 
 private:
     [[noreturn]] void raise_fault(CUresult result, std::string_view action) const;

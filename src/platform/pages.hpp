@@ -13,6 +13,9 @@ void unmap_pages(void* pages, std::size_t bytes) noexcept;
 /// Gives back the memory, but keeps the addresses from being reused. They must not be touched.
 void discard_pages(void* pages, std::size_t bytes) noexcept;
 
+/// Whether the address is set aside in this process, but cannot be read.
+bool is_only_reserved(const void* address) noexcept;
+
 std::uint64_t physical_memory_bytes() noexcept;
 
 } // namespace gx::platform

@@ -1,14 +1,20 @@
 gx_add_layer(transfer USES base platform driver reflect abi SOURCES
+  packing/byte_roles.cpp
   packing/conversion.cpp
   packing/host_types.cpp
   packing/item.cpp
+  packing/layout_match.cpp
   packing/layouts.cpp
+  packing/names.cpp
   packing/numbers.cpp
   packing/packed_image.cpp
   packing/packed_image_parts.cpp
   packing/packer.cpp
+  packing/packer_arrays.cpp
   packing/packer_pointers.cpp
   packing/packer_records.cpp
+  packing/pitch.cpp
+  packing/value_warnings.cpp
   staging/async_stager.cpp
   staging/copy_threads.cpp
   staging/host_copy.cpp

@@ -13,6 +13,8 @@ gx_add_test(api LINK gx SOURCES
   memory_test.cpp
   module_test.cpp
   nesting_test.cpp
+  random_types.cpp
+  random_values_test.cpp
   reference_test.cpp
   region_test.cpp
   stream_test.cpp
@@ -20,6 +22,8 @@ gx_add_test(api LINK gx SOURCES
   template_kernel_test.cpp
   texture_test.cpp
   toolkit_program_test.cpp
+  value_test.cpp
+  variable_test.cpp
   whole_program_test.cpp
 )
 if(NOT WIN32)

@@ -111,10 +111,15 @@ TEST_F(Layouts, ABufferOfSwappedStructsIsRefusedWithBothLayouts) {
                    "int height at 0; int width at 4", "int width at 0; int height at 4");
 }
 
-TEST_F(Layouts, TheSameLayoutPassesUnderOtherNames) {
+TEST_F(Layouts, TheSameLayoutPassesUnderOtherNamesWithAWarning) {
+    const Warnings warnings;
     const auto out = cell(0);
     kernels["read_size"].launch(one_thread, NamelessSize{4, 5}, out);
     EXPECT_EQ(value_of(out), 405);
+    kernels["read_size"].launch(one_thread, NamelessSize{4, 5}, out);
+    EXPECT_THAT(warnings.messages,
+                ElementsAre(AllOf(HasSubstr("int across at 0; int down at 4"),
+                                  HasSubstr("int width at 0; int height at 4"))));
 }
 
 TEST_F(Layouts, ExtraAndMissingFieldsAreNamed) {

@@ -32,6 +32,7 @@ endfunction()
 list_abi_functions(generated/abi_functions.inc)
 
 gx_add_test(hardening LINK hardening_support SOURCES
+  checks_test.cpp
   failure_test.cpp
   host_events_test.cpp
   host_process_test.cpp

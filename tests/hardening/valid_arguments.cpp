@@ -101,6 +101,7 @@ void ValidArguments::add_data() {
         {"gx_module_bind_surface name", word("sheet")},
         {"gx_module_bind_texture name", word("table")},
         {"gx_module_get_kernel name", word("add")},
+        {"gx_module_get_elements type", GX_TYPE_INT32},
         {"gx_module_load image", word(kernel_image().data())},
         {"gx_module_load bytes", kernel_image().size()},
         {"gx_module_load_file path", word(module_file)},

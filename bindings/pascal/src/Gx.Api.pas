@@ -140,9 +140,21 @@ type
     function Context: IGxContext;
     // Takes a plain C++ name, 'name(int*)' for an overload, 'name<float>' or a mangled symbol.
     function GetKernel(const Name: string): IGxKernel;
-    // Bytes must be the size of the __device__ or __constant__ variable.
-    procedure WriteSymbol(const Name: string; const Data; Bytes: Int64);
-    procedure ReadSymbol(const Name: string; out Data; Bytes: Int64);
+    // Sets a __constant__, __device__ or __managed__ variable, checked and converted as a launch's
+    // argument is. Until the variable's next write, the module keeps a buffer or texture alive.
+    procedure WriteSymbol(const Name: string; const Value: TGxArg); overload;
+    // Target is a TGxArg.Ref, or an array of the variable's length.
+    procedure ReadSymbol(const Name: string; const Target: TGxArg); overload;
+    // These copy bytes, unchecked. Bytes must be the variable's size.
+    procedure WriteSymbol(const Name: string; const Data; Bytes: Int64); overload;
+    procedure ReadSymbol(const Name: string; out Data; Bytes: Int64); overload;
+    // Here Bytes must be the array's size. Without these, its reference would be taken for Data.
+    procedure WriteSymbol(const Name: string; const Values: TArray<Single>; Bytes: Int64); overload;
+    procedure ReadSymbol(const Name: string; const Values: TArray<Single>; Bytes: Int64); overload;
+    procedure WriteSymbol(const Name: string; const Values: TArray<Double>; Bytes: Int64); overload;
+    procedure ReadSymbol(const Name: string; const Values: TArray<Double>; Bytes: Int64); overload;
+    procedure WriteSymbol(const Name: string; const Values: TArray<Int32>; Bytes: Int64); overload;
+    procedure ReadSymbol(const Name: string; const Values: TArray<Int32>; Bytes: Int64); overload;
     // Binds a reference such as 'texture<float, 2> image;'. The module keeps what is bound alive.
     procedure Bind(const Name: string; const Texture: IGxTexture); overload;
     procedure Bind(const Name: string; const Surface: IGxSurface); overload;

@@ -42,7 +42,8 @@ type
     class operator Implicit(const Values: TArray<Double>): TGxArg;
     // A copy of any value. The copy shares the value's dynamic arrays, so Run writes to them.
     class function From<T>(Value: T): TGxArg; static;
-    // The variable itself, so that Run writes to its plain fields and static arrays too.
+    // The variable itself, so that Run writes to its plain fields and static arrays too. A number
+    // then serves for a pointer to one.
     class function Ref<T>(var Variable: T): TGxArg; static;
     // A device address, of which the element type is not checked.
     class function Address(Value: UInt64): TGxArg; static;
@@ -98,6 +99,10 @@ procedure ReleaseReferences(Data, Info: Pointer); external name 'FPC_FINALIZE';
 {$ENDIF}
 
 type
+  TUsersVariable = class(TGxVariable, IGxArgument)
+    procedure Describe(var Value: gx_value; var Tree: TValueTree);
+  end;
+
   TReadOnlyArgument = class(TInterfacedObject, IGxArgument)
   private
     FInner: IGxArgument;
@@ -113,7 +118,7 @@ end;
 
 function VariableAt(Data: Pointer; Info: PTypeInfo): TGxArg;
 begin
-  Result.FSource := TGxVariable.Create(Data, Info);
+  Result.FSource := TUsersVariable.Create(Data, Info);
 end;
 
 procedure TGxArg.SetNumber(Number: gx_type; Bits: UInt64);
@@ -254,6 +259,12 @@ begin
   TValueTree.Need(Tree).Describe(Value, FData, FType, 0);
 end;
 
+procedure TUsersVariable.Describe(var Value: gx_value; var Tree: TValueTree);
+begin
+  inherited Describe(Value, Tree);
+  Value.flags := Value.flags or GX_VALUE_VARIABLE;
+end;
+
 constructor TGxCopy.Create(Data: Pointer; Info: PTypeInfo; Size: NativeInt);
 begin
   inherited Create(nil, Info);
@@ -292,7 +303,7 @@ end;
 procedure TReadOnlyArgument.Describe(var Value: gx_value; var Tree: TValueTree);
 begin
   FInner.Describe(Value, Tree);
-  Value.flags := GX_VALUE_READ_ONLY;
+  Value.flags := Value.flags or GX_VALUE_READ_ONLY;
 end;
 
 procedure TValueList.Fill(const Arguments: array of TGxArg);

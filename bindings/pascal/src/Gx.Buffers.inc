@@ -20,6 +20,47 @@ begin
   Result.FMemory := Filled;
 end;
 
+class function TGxBuffer<T>.UploadDense(const Gpu: IGxContext;
+  const Rows: array of TArray<T>): TGxBuffer<T>;
+var
+  Joined: TArray<T>;
+  Width, Y: NativeInt;
+begin
+  Width := 0;
+  if Length(Rows) > 0 then
+    Width := Length(Rows[0]);
+  Joined := nil;
+  SetLength(Joined, Width * Length(Rows));
+  PlainTypeOf(TypeInfo(T)); // Its bytes must be all there is to it.
+  for Y := 0 to High(Rows) do
+  begin
+    RequireSameLength(Width, Length(Rows[Y]));
+    if Width > 0 then
+      Move(Rows[Y][0], Joined[Y * Width], Width * SizeOf(T));
+  end;
+  Result := Upload(Gpu, Joined);
+end;
+
+class function TGxBuffer<T>.UploadDense3D(const Gpu: IGxContext;
+  const Slices: array of TArray<TArray<T>>): TGxBuffer<T>;
+var
+  Rows: TArray<TArray<T>>;
+  Height, Y, Z: NativeInt;
+begin
+  Height := 0;
+  if Length(Slices) > 0 then
+    Height := Length(Slices[0]);
+  Rows := nil;
+  SetLength(Rows, Height * Length(Slices));
+  for Z := 0 to High(Slices) do
+  begin
+    RequireSameLength(Height, Length(Slices[Z]));
+    for Y := 0 to Height - 1 do
+      Rows[Z * Height + Y] := Slices[Z][Y];
+  end;
+  Result := UploadDense(Gpu, Rows);
+end;
+
 class function TGxBuffer<T>.Borrow(const Gpu: IGxContext; Start: UInt64;
   Length: Int64): TGxBuffer<T>;
 begin
@@ -203,6 +244,26 @@ class procedure TGxConvert<THost, TDevice>.ToDevice(const Target: TGxBuffer<TDev
   Source: Pointer; Length: Int64; Scale, Offset: Double);
 begin
   ConvertBuffer(Target.Memory.Buffer, HostBuffer(TypeInfo(THost), Source, Length), Scale, Offset);
+end;
+
+class procedure TGxConvert<THost, TDevice>.ToRegion(const Target: TGxRegion<TDevice>;
+  Source: Pointer; Pitch: Int64; Scale, Offset: Double; const Stream: IGxStream);
+var
+  Rows: TGxBox;
+begin
+  Rows := Target.FBox;
+  ConvertBuffer(Rows.Buffer, HostRows(TypeInfo(THost), Source, Pitch, Rows.Buffer), Scale, Offset,
+    Stream);
+end;
+
+class procedure TGxConvert<THost, TDevice>.FromRegion(const Source: TGxRegion<TDevice>;
+  Target: Pointer; Pitch: Int64; Scale, Offset: Double; const Stream: IGxStream);
+var
+  Rows: TGxBox;
+begin
+  Rows := Source.FBox;
+  ConvertBuffer(HostRows(TypeInfo(THost), Target, Pitch, Rows.Buffer), Rows.Buffer, Scale, Offset,
+    Stream);
 end;
 
 class procedure TGxConvert<THost, TDevice>.ToHost(const Source: TGxBuffer<TDevice>;

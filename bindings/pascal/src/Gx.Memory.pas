@@ -25,6 +25,10 @@ type
 // Elements that lie nowhere yet, or in ordinary host memory.
 function HostBuffer(Element: gx_type; Data: Pointer; Count: Int64): gx_buffer; overload;
 function HostBuffer(Info: PTypeInfo; Data: Pointer; Count: Int64): gx_buffer; overload;
+// Host rows that start Pitch bytes apart, in the shape of Like.
+function HostRows(Info: PTypeInfo; Data: Pointer; Pitch: Int64; const Like: gx_buffer): gx_buffer;
+// Refuses rows that are not all of one length.
+procedure RequireSameLength(First, Other: Int64);
 procedure CopyBuffer(const Target, Source: gx_buffer; const Stream: IGxStream = nil);
 procedure UploadBuffer(const Target: gx_buffer; Source: Pointer; Count: Int64;
   const Stream: IGxStream = nil);
@@ -76,7 +80,7 @@ type
     FElement: THostType;
     FOwner: IGxOwner; // Shared with slices. It is closed once the memory is released.
     FBuffer: gx_buffer;
-    FArgumentCount: UInt64;
+    FArgument: gx_value;
     procedure RequireLive;
   public
     constructor Create(const Gpu: IGxContext; Kind: THostType; const Owner: IGxOwner;
@@ -124,6 +128,21 @@ end;
 function HostBuffer(Info: PTypeInfo; Data: Pointer; Count: Int64): gx_buffer;
 begin
   Result := HostBuffer(PlainTypeOf(Info).Id, Data, Count);
+end;
+
+function HostRows(Info: PTypeInfo; Data: Pointer; Pitch: Int64; const Like: gx_buffer): gx_buffer;
+begin
+  Result := HostBuffer(Info, Data, Like.length);
+  Result.rank := Like.rank;
+  Result.shape := Like.shape;
+  Result.row_pitch := ToSize(Pitch);
+end;
+
+procedure RequireSameLength(First, Other: Int64);
+begin
+  if First <> Other then
+    Refuse(GX_ERROR_ARGUMENT, 'The rows have %d and %d elements. Give them all one length.',
+      [First, Other]);
 end;
 
 procedure CopyBuffer(const Target, Source: gx_buffer; const Stream: IGxStream);
@@ -182,7 +201,8 @@ begin
   Rows :=
     TGxMemory.Create(Context, PlainTypeOf(Info), TGxAllocation.Create(Context, Made.address), Made);
   Result := Rows;
-  Rows.FArgumentCount := Int64(Made.row_pitch) * Size.Y * Size.Z div Rows.FElement.Size;
+  Check(gx_buffer_get_value(@Rows.FBuffer, @Rows.FArgument));
+  Rows.FArgument.count := Int64(Made.row_pitch) * Size.Y * Size.Z div Rows.FElement.Size;
 end;
 
 function WrapHostMemory(const Context: IGxContext; Info: PTypeInfo; Handle: gx_host_memory;
@@ -241,7 +261,8 @@ var
   Loan: IGxOwner;
 begin
   Element := PlainTypeOf(Info);
-  Check(gx_module_get_symbol(HandleOf(Module), PAnsiChar(ToUtf8(Name)), Address, Bytes));
+  Check(gx_module_get_elements(HandleOf(Module), PAnsiChar(ToUtf8(Name)), Element.Id,
+    Address, Bytes));
   if Int64(Bytes) mod Element.Size <> 0 then
     Refuse(GX_ERROR_MISMATCH, '''%s'' has %d bytes, which is not a whole number of %s.',
       [Name, Int64(Bytes), Element.Name]);
@@ -270,7 +291,10 @@ begin
   FOwner := Owner;
   FBuffer := Elements;
   FBuffer.context := Gpu.Handle;
-  FArgumentCount := Elements.length;
+  FArgument.kind := GX_VALUE_DEVICE;
+  FArgument.&type := Elements.&type;
+  FArgument.bits := Elements.address;
+  FArgument.count := Elements.length;
 end;
 
 // An empty allocation has no handle to begin with.
@@ -327,10 +351,7 @@ end;
 procedure TGxMemory.Describe(var Value: gx_value; var Tree: TValueTree);
 begin
   RequireLive;
-  Value.kind := GX_VALUE_DEVICE;
-  Value.&type := FBuffer.&type;
-  Value.bits := FBuffer.address;
-  Value.count := FArgumentCount;
+  Value := FArgument;
 end;
 
 initialization

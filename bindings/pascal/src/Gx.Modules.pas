@@ -29,7 +29,7 @@ implementation
 uses
   {$IFDEF FPC}SysUtils, SyncObjs, Generics.Collections
   {$ELSE}System.SysUtils, System.SyncObjs, System.Generics.Collections{$ENDIF},
-  Gx.Errors, Gx.Handles, Gx.Signatures, Gx.Kernels;
+  Gx.Errors, Gx.Handles, Gx.Arguments, Gx.Signatures, Gx.Kernels;
 
 {$I Gx.Dictionary.inc}
 
@@ -65,6 +65,7 @@ type
     FContext: IGxContext;
     FLock: TCriticalSection;
     FKernels: TDictionary<string, IGxKernel>;
+    FReferents: TDictionary<string, TGxArg>;
     function FindKernel(const Name: string): IGxKernel;
   protected
     function ReadInfo(Target: Pgx_module_info): gx_status; override;
@@ -73,8 +74,16 @@ type
     destructor Destroy; override;
     function Context: IGxContext;
     function GetKernel(const Name: string): IGxKernel;
-    procedure WriteSymbol(const Name: string; const Data; Bytes: Int64);
-    procedure ReadSymbol(const Name: string; out Data; Bytes: Int64);
+    procedure WriteSymbol(const Name: string; const Value: TGxArg); overload;
+    procedure ReadSymbol(const Name: string; const Target: TGxArg); overload;
+    procedure WriteSymbol(const Name: string; const Data; Bytes: Int64); overload;
+    procedure ReadSymbol(const Name: string; out Data; Bytes: Int64); overload;
+    procedure WriteSymbol(const Name: string; const Values: TArray<Single>; Bytes: Int64); overload;
+    procedure ReadSymbol(const Name: string; const Values: TArray<Single>; Bytes: Int64); overload;
+    procedure WriteSymbol(const Name: string; const Values: TArray<Double>; Bytes: Int64); overload;
+    procedure ReadSymbol(const Name: string; const Values: TArray<Double>; Bytes: Int64); overload;
+    procedure WriteSymbol(const Name: string; const Values: TArray<Int32>; Bytes: Int64); overload;
+    procedure ReadSymbol(const Name: string; const Values: TArray<Int32>; Bytes: Int64); overload;
     procedure Bind(const Name: string; const Texture: IGxTexture); overload;
     procedure Bind(const Name: string; const Surface: IGxSurface); overload;
   end;
@@ -241,11 +250,13 @@ begin
   FContext := Owner;
   FLock := TCriticalSection.Create;
   FKernels := TDictionary<string, IGxKernel>.Create;
+  FReferents := TDictionary<string, TGxArg>.Create;
 end;
 
 destructor TGxModule.Destroy;
 begin
   FKernels.Free;
+  FReferents.Free;
   FLock.Free;
   inherited;
 end;
@@ -278,6 +289,83 @@ begin
   finally
     FLock.Leave;
   end;
+end;
+
+procedure TGxModule.WriteSymbol(const Name: string; const Value: TGxArg);
+var
+  List: TValueList;
+  MayRefer: Boolean;
+begin
+  try
+    List.Fill([Value]);
+    Check(gx_module_write_value(FHandle, PAnsiChar(ToUtf8(Name)), List.Values));
+    MayRefer := not (List.Values.kind in [GX_VALUE_NULL, GX_VALUE_PLAIN, GX_VALUE_ARRAY]);
+  finally
+    List.Clear;
+  end;
+  FLock.Enter;
+  try
+    if MayRefer then
+      FReferents.AddOrSetValue(Name, Value)
+    else
+      FReferents.Remove(Name);
+  finally
+    FLock.Leave;
+  end;
+end;
+
+procedure TGxModule.ReadSymbol(const Name: string; const Target: TGxArg);
+var
+  List: TValueList;
+begin
+  try
+    List.Fill([Target]);
+    Check(gx_module_read_value(FHandle, PAnsiChar(ToUtf8(Name)), List.Values));
+  finally
+    List.Clear;
+  end;
+end;
+
+procedure RequireArraySize(Actual, Stated: Int64);
+begin
+  if Actual <> Stated then
+    Refuse(GX_ERROR_ARGUMENT, 'The array has %d bytes, not %d. Leave Bytes out.', [Actual, Stated]);
+end;
+
+procedure TGxModule.WriteSymbol(const Name: string; const Values: TArray<Single>; Bytes: Int64);
+begin
+  RequireArraySize(Length(Values) * SizeOf(Single), Bytes);
+  WriteSymbol(Name, Values);
+end;
+
+procedure TGxModule.ReadSymbol(const Name: string; const Values: TArray<Single>; Bytes: Int64);
+begin
+  RequireArraySize(Length(Values) * SizeOf(Single), Bytes);
+  ReadSymbol(Name, Values);
+end;
+
+procedure TGxModule.WriteSymbol(const Name: string; const Values: TArray<Double>; Bytes: Int64);
+begin
+  RequireArraySize(Length(Values) * SizeOf(Double), Bytes);
+  WriteSymbol(Name, Values);
+end;
+
+procedure TGxModule.ReadSymbol(const Name: string; const Values: TArray<Double>; Bytes: Int64);
+begin
+  RequireArraySize(Length(Values) * SizeOf(Double), Bytes);
+  ReadSymbol(Name, Values);
+end;
+
+procedure TGxModule.WriteSymbol(const Name: string; const Values: TArray<Int32>; Bytes: Int64);
+begin
+  RequireArraySize(Length(Values) * SizeOf(Int32), Bytes);
+  WriteSymbol(Name, Values);
+end;
+
+procedure TGxModule.ReadSymbol(const Name: string; const Values: TArray<Int32>; Bytes: Int64);
+begin
+  RequireArraySize(Length(Values) * SizeOf(Int32), Bytes);
+  ReadSymbol(Name, Values);
 end;
 
 procedure TGxModule.WriteSymbol(const Name: string; const Data; Bytes: Int64);

@@ -133,8 +133,12 @@ const
   GX_VALUE_HANDLE = Int32(6);
   // Refused by path. `data` is text, such as "a string".
   GX_VALUE_UNSUPPORTED = Int32(7);
-  // A flag: nothing in this value is ever copied back.
+  // Nothing in it is ever copied back.
   GX_VALUE_READ_ONLY = Int32(1);
+  // gx_run may take this plain number for a pointer to one.
+  GX_VALUE_VARIABLE = Int32(2);
+  // This buffer's rows have gaps, and `data` is cast from its pitch.
+  GX_VALUE_PADDED = Int32(4);
   GX_ADDRESS_CLAMP = Int32(0);
   // As in CUDA, it clamps unless coordinates are normalised.
   GX_ADDRESS_WRAP = Int32(1);
@@ -404,8 +408,8 @@ type
   end;
 
   // An argument, or a part of one. Under GX_TYPE_UNKNOWN, `count` is in bytes. Fields match by
-  // name, ignoring case and underscores, or by position if they have no names. Two records or
-  // lists with the same `data` are one object.
+  // name, ignoring case, underscores and prefixes such as m_, or by position if they have no
+  // names. Two records or lists with the same `data` are one object.
   gx_value = record
     // A GX_VALUE_ kind.
     kind: UInt32;
@@ -797,6 +801,15 @@ var
     cdecl;
   // Does not wait. Its memory goes as in gx_free.
   gx_mirror_release: function(mirror: gx_mirror): gx_status; cdecl;
+  // The module does not keep alive the buffer, texture or mirror that a variable is given.
+  gx_module_write_value: function(module: gx_module; name: PAnsiChar; value: Pgx_value): gx_status;
+    cdecl;
+  // Stores the variable's numbers and addresses in `value`'s data, or after an error, nothing.
+  gx_module_read_value: function(module: gx_module; name: PAnsiChar; value: Pgx_value): gx_status;
+    cdecl;
+  // As gx_module_get_symbol, and warns if the variable is not made of `type`. Bytes always suit.
+  gx_module_get_elements: function(module: gx_module; name: PAnsiChar; &type: gx_type;
+    out address: gx_device_ptr; out bytes: UInt64): gx_status; cdecl;
   // As gx_alloc. Free the result's address with gx_free.
   gx_buffer_alloc: function(context: gx_context; &type: gx_type; length: UInt64;
     &out: Pgx_buffer): gx_status; cdecl;
@@ -1021,6 +1034,9 @@ begin
   @gx_mirror_push_field := Source.Find('gx_mirror_push_field');
   @gx_mirror_pull_field := Source.Find('gx_mirror_pull_field');
   @gx_mirror_release := Source.Find('gx_mirror_release');
+  @gx_module_write_value := Source.Find('gx_module_write_value');
+  @gx_module_read_value := Source.Find('gx_module_read_value');
+  @gx_module_get_elements := Source.Find('gx_module_get_elements');
   @gx_buffer_alloc := Source.Find('gx_buffer_alloc');
   @gx_buffer_alloc_pitched := Source.Find('gx_buffer_alloc_pitched');
   @gx_buffer_borrow := Source.Find('gx_buffer_borrow');

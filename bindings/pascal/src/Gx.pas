@@ -124,6 +124,11 @@ type
     // The memory is not cleared.
     class function Allocate(const Gpu: IGxContext; Length: Int64): TGxBuffer<T>; static;
     class function Upload(const Gpu: IGxContext; const Values: array of T): TGxBuffer<T>; static;
+    // Rows of one length, or slices of such rows, one after another with no gaps.
+    class function UploadDense(const Gpu: IGxContext;
+      const Rows: array of TArray<T>): TGxBuffer<T>; static;
+    class function UploadDense3D(const Gpu: IGxContext;
+      const Slices: array of TArray<TArray<T>>): TGxBuffer<T>; static;
     // Wraps memory that another library owns.
     class function Borrow(const Gpu: IGxContext; Start: UInt64;
       Length: Int64): TGxBuffer<T>; static;
@@ -249,6 +254,12 @@ type
       Scale: Double = 1; Offset: Double = 0); static;
     class procedure ToHost(const Source: TGxBuffer<TDevice>; Target: Pointer; Length: Int64;
       Scale: Double = 1; Offset: Double = 0); static;
+    // The host's rows start Pitch bytes apart. With a stream, these only queue the work, and the
+    // host memory must stay valid and untouched until the stream is done.
+    class procedure ToRegion(const Target: TGxRegion<TDevice>; Source: Pointer; Pitch: Int64;
+      Scale: Double = 1; Offset: Double = 0; const Stream: IGxStream = nil); static;
+    class procedure FromRegion(const Source: TGxRegion<TDevice>; Target: Pointer; Pitch: Int64;
+      Scale: Double = 1; Offset: Double = 0; const Stream: IGxStream = nil); static;
   end;
 
   // Data that stays on the device between launches. It keeps no reference to the host's copy.

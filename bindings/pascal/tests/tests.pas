@@ -6,7 +6,7 @@ program Tests;
 uses
   {$IFDEF UNIX}cthreads,{$ENDIF}
   Classes, fpcunit, testregistry, Support, ArgumentTests, NestingTests, MemoryTests, ModuleTests,
-  StreamTests, TextureTests, LimitTests, ThreadTests, NotifyTests, SourceTests, ProcessTests;
+  StreamTests, TextureTests, LimitTests, ValueTests, ThreadTests, NotifyTests, SourceTests, ProcessTests;
 
 procedure Report(const Verdict: string; Entries: TFPList);
 var

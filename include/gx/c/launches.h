@@ -13,7 +13,10 @@
 #define GX_VALUE_HANDLE 6 /**< The gx_texture, gx_surface or gx_mirror in `bits`. */
 #define GX_VALUE_UNSUPPORTED 7 /**< Refused by path. `data` is text, such as "a string". */
 
-#define GX_VALUE_READ_ONLY 1 /**< A flag: nothing in this value is ever copied back. */
+/* Flags of a value. */
+#define GX_VALUE_READ_ONLY 1 /**< Nothing in it is ever copied back. */
+#define GX_VALUE_VARIABLE 2  /**< gx_run may take this plain number for a pointer to one. */
+#define GX_VALUE_PADDED 4 /**< This buffer's rows have gaps, and `data` is cast from its pitch. */
 
 /** A y or z of 0 means 1. The first 40 bytes, through `stream`, are always accepted. */
 typedef struct gx_launch_config {
@@ -32,8 +35,8 @@ typedef struct gx_launch_config {
 } gx_launch_config;
 
 /** An argument, or a part of one. Under GX_TYPE_UNKNOWN, `count` is in bytes. Fields match by name,
- *  ignoring case and underscores, or by position if they have no names. Two records or lists with
- *  the same `data` are one object. */
+ *  ignoring case, underscores and prefixes such as m_, or by position if they have no names. Two
+ * records or lists with the same `data` are one object. */
 typedef struct gx_value {
     uint32_t kind; /**< A GX_VALUE_ kind. */
     gx_type type;

@@ -100,6 +100,15 @@ public:
         return buffer;
     }
 
+    /// Uploads rows of `T`, or slices of such rows, one after another with no gaps.
+    template <class T, std::ranges::sized_range Range>
+    Buffer<T> upload_dense(const Range& rows) const {
+        std::vector<T> all;
+        std::vector<std::size_t> lengths;
+        detail::join_rows(rows, all, lengths);
+        return upload(all);
+    }
+
     /// Uploads numbers as a `T`. Only the narrower type crosses the bus.
     template <class T, HostRange Range>
     Buffer<T> upload_as(const Range& numbers, Scaling scaling = {}) const {

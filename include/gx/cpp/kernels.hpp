@@ -134,11 +134,12 @@ public:
     }
 
     /// Also takes host data: uploads it, launches, waits, and copies back what the kernel may
-    /// write.
+    /// write. A variable serves for a pointer to one number.
     template <class... Arguments>
     void run(const Grid& grid, Arguments&&... arguments) const {
         detail::with_values(
-            [&](auto... values) { return gx_run(handle(), &grid.raw(), values...); }, arguments...);
+            [&](auto... values) { return gx_run(handle(), &grid.raw(), values...); },
+            detail::as_output<Arguments>(arguments)...);
     }
 
     /// Puts `data` on the device, laid out for the parameter of that index.

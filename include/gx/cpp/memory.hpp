@@ -2,6 +2,7 @@
 
 #include "gx/cpp/types.hpp"
 
+#include <algorithm>
 #include <ranges>
 #include <span>
 #include <utility>
@@ -26,7 +27,8 @@ gx_type element_type() {
     if constexpr (is_plain<std::remove_cv_t<T>>()) {
         return type_of<T>();
     } else {
-        static const auto type = ask<gx_type>(gx_type_define, "struct", sizeof(T), nullptr, 0U);
+        static const auto type =
+            ask<gx_type>(gx_type_define, type_name<T>("struct").c_str(), sizeof(T), nullptr, 0U);
         return type;
     }
 }
@@ -77,6 +79,42 @@ struct Extent {
     std::uint64_t height = 1;
     std::uint64_t depth = 1;
 };
+
+namespace detail {
+
+/// Host rows that start `pitch` bytes apart, in the shape of `like`.
+template <class T>
+gx_buffer host_rows(const T* first, std::uint64_t pitch, const gx_buffer& like) {
+    gx_buffer rows = buffer_of<T>(like.length);
+    rows.host = const_cast<T*>(first);
+    rows.rank = like.rank;
+    std::ranges::copy(like.shape, rows.shape);
+    rows.row_pitch = pitch;
+    return rows;
+}
+
+/// Joins ranges of ranges, to any depth. `lengths` has those met so far, for each depth.
+template <class T, class Range>
+void join_rows(const Range& rows, std::vector<T>& all, std::vector<std::size_t>& lengths,
+               std::size_t depth = 0) {
+    if (depth == lengths.size()) {
+        lengths.push_back(std::ranges::size(rows));
+    }
+    if (lengths[depth] != std::ranges::size(rows)) {
+        throw Error(GX_ERROR_ARGUMENT, "The rows have " + std::to_string(lengths[depth]) + " and " +
+                                           std::to_string(std::ranges::size(rows)) +
+                                           " elements. Give them all one length.");
+    }
+    for (const auto& item : rows) {
+        if constexpr (std::is_same_v<std::remove_cvref_t<decltype(item)>, T>) {
+            all.push_back(item);
+        } else {
+            join_rows(item, all, lengths, depth + 1);
+        }
+    }
+}
+
+} // namespace detail
 
 template <class T>
 class PitchedSpan;

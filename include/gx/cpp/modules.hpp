@@ -134,23 +134,28 @@ public:
         return Kernel(detail::ask<gx_kernel>(gx_module_get_kernel, handle(), name.c_str()));
     }
 
-    /// Sets a __constant__ or __device__ variable from a value or a range of the same size.
+    /// Sets a __constant__, __device__ or __managed__ variable, from all that a launch takes. A
+    /// buffer or a texture must outlive its use there.
     template <class T>
     void write(const std::string& variable, const T& value) const {
-        if constexpr (HostRange<const T>) {
-            const auto bytes = std::as_bytes(std::span(value));
-            check(gx_module_write_symbol(handle(), variable.c_str(), bytes.data(), bytes.size()));
-        } else {
-            static_assert(std::is_trivially_copyable_v<T>, "A variable holds plain bytes");
-            check(gx_module_write_symbol(handle(), variable.c_str(), &value, sizeof value));
-        }
+        detail::Describer describe;
+        const gx_value given = describe.for_variable(value);
+        check(gx_module_write_value(handle(), variable.c_str(), &given));
+    }
+
+    /// Fills in a value, or a range that has the variable's length.
+    template <class T>
+    void read(const std::string& variable, T& into) const {
+        static_assert(!std::is_const_v<T>, "read() writes to its argument");
+        detail::Describer describe;
+        const gx_value given = describe.for_variable(into);
+        check(gx_module_read_value(handle(), variable.c_str(), &given));
     }
 
     template <class T>
     T read(const std::string& variable) const {
-        static_assert(std::is_trivially_copyable_v<T>, "A variable holds plain bytes");
         T value{};
-        check(gx_module_read_symbol(handle(), variable.c_str(), &value, sizeof value));
+        read(variable, value);
         return value;
     }
 
@@ -159,7 +164,8 @@ public:
     DeviceSpan<T> symbol(const std::string& variable) const {
         gx_device_ptr address = 0;
         std::uint64_t bytes = 0;
-        check(gx_module_get_symbol(handle(), variable.c_str(), &address, &bytes));
+        check(gx_module_get_elements(handle(), variable.c_str(), detail::element_type<T>(),
+                                     &address, &bytes));
         return DeviceSpan<std::byte>(context_.get(), address, bytes).as<T>();
     }
 

@@ -90,6 +90,18 @@ public:
         return elements;
     }
 
+    /// These take rows of another number, which start `pitch` bytes apart.
+    template <class Host>
+    void upload_converted(const Host* from, std::uint64_t pitch, Scaling scaling = {}) const {
+        convert(self().raw(), host_rows(from, pitch, self().raw()), scaling);
+    }
+
+    template <class Host>
+    void download_converted(Host* to, std::uint64_t pitch, Scaling scaling = {}) const {
+        static_assert(!std::is_const_v<Host>, "A download writes to its argument");
+        convert(host_rows(to, pitch, self().raw()), self().raw(), scaling);
+    }
+
     void fill(const T& value) const { detail::fill(self().raw(), &value); }
 
 private:

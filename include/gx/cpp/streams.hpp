@@ -87,6 +87,22 @@ public:
         detail::copy(detail::host_buffer(to), from.raw(), used());
     }
 
+    /// These take rows of another number, which start `pitch` bytes apart.
+    template <class Derived, class T, class Host>
+    void upload_converted(const detail::Rows<Derived, T>& to, const Host* from, std::uint64_t pitch,
+                          Scaling scaling = {}) const {
+        const gx_buffer rows = static_cast<const Derived&>(to).raw();
+        detail::convert(rows, detail::host_rows(from, pitch, rows), scaling, used());
+    }
+
+    template <class Derived, class T, class Host>
+    void download_converted(Host* to, std::uint64_t pitch, const detail::Rows<Derived, T>& from,
+                            Scaling scaling = {}) const {
+        static_assert(!std::is_const_v<Host>, "A download writes to its argument");
+        const gx_buffer rows = static_cast<const Derived&>(from).raw();
+        detail::convert(detail::host_rows(to, pitch, rows), rows, scaling, used());
+    }
+
     template <class T>
     void copy(DeviceSpan<T> to, DeviceSpan<T> from) const {
         detail::copy(to.raw(), from.raw(), used());

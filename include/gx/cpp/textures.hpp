@@ -91,10 +91,14 @@ public:
           shape_(detail::ask<gx_texel_shape>(gx_array_get_shape, array)) {
         const gx_texel_shape wanted = detail::texel_shape<Texel>(0, 0, 0);
         if (shape_.type != wanted.type || shape_.channels != wanted.channels) {
-            throw Error(GX_ERROR_MISMATCH,
-                        "The array's texels have " + std::to_string(shape_.channels) +
-                            " channels of gx_type " + std::to_string(shape_.type) +
-                            ". Name a texel type that has the same.");
+            constexpr std::array names = {"int8_t",   "uint8_t",      "int16_t", "uint16_t",
+                                          "int32_t",  "uint32_t",     "int64_t", "uint64_t",
+                                          "gx::Half", "gx::BFloat16", "float"};
+            throw Error(GX_ERROR_MISMATCH, "The array's texels have " +
+                                               std::to_string(shape_.channels) + " channels of " +
+                                               names.at(shape_.type - GX_TYPE_INT8) + ", which " +
+                                               detail::type_name<Texel>("the type given") +
+                                               " does not. Name one that has.");
         }
     }
 

@@ -5,6 +5,8 @@
 #include <array>
 #include <bit>
 #include <cstddef>
+#include <source_location>
+#include <string_view>
 #include <tuple>
 #include <vector>
 
@@ -108,6 +110,28 @@ concept Vector = count_components<T>() != 0 && Number<decltype(T::x)> &&
                  std::is_same_v<decltype(T::x), decltype(T::y)> &&
                  sizeof(T) == count_components<T>() * sizeof(T::x);
 
+/// std::complex and the like.
+template <class T>
+concept Complex = requires(const T number) { number.real(), number.imag(); } &&
+                  Number<typename T::value_type> && sizeof(T) == 2 * sizeof(typename T::value_type);
+
+/// The type as its user spells it, for messages.
+template <class T>
+std::string type_name(const char* otherwise) {
+    // GCC and Clang end this with "[with T = name; ...]" or "[T = name]", and MSVC has "<name>(".
+    const std::string_view function = std::source_location::current().function_name();
+    constexpr std::array<std::array<std::string_view, 2>, 3> frames = {
+        {{"[with T = ", ";"}, {"[T = ", "]"}, {"type_name<", ">("}}};
+    for (const auto& [opening, closing] : frames) {
+        if (const std::size_t start = function.find(opening); start != function.npos) {
+            const std::string_view rest = function.substr(start + opening.size());
+            return std::string(
+                rest.substr(0, closing == ";" ? rest.find(closing) : rest.rfind(closing)));
+        }
+    }
+    return otherwise;
+}
+
 template <class T>
 constexpr bool is_plain();
 
@@ -124,7 +148,7 @@ constexpr bool is_plain() {
     } else if constexpr (Described<T> && std::is_trivially_copyable_v<T>) {
         return are_plain(static_cast<decltype(description_of<T>())*>(nullptr));
     } else {
-        return Number<T> || Vector<T> || std::is_pointer_v<T>;
+        return Number<T> || Vector<T> || Complex<T> || std::is_pointer_v<T>;
     }
 }
 
@@ -182,14 +206,13 @@ gx_field field_of(Field<Base, T> field) {
 
 template <class T>
 gx_type define_type() {
-    const char* name = "array";
+    std::string name = type_name<T>(Flat<T>::length != 0 ? "array" : "vector");
     std::vector<gx_field> fields;
     if constexpr (Described<T>) {
         const auto description = description_of<T>();
         name = description.name;
         std::apply([&](auto... each) { fields = {field_of<T>(each)...}; }, description.fields);
     } else if constexpr (Vector<T>) {
-        name = "vector";
         fields = {field_of<T>(Field{"x", &T::x}), field_of<T>(Field{"y", &T::y})};
         if constexpr (count_components<T>() >= 3) {
             fields.push_back(field_of<T>(Field{"z", &T::z}));
@@ -197,10 +220,13 @@ gx_type define_type() {
         if constexpr (count_components<T>() == 4) {
             fields.push_back(field_of<T>(Field{"w", &T::w}));
         }
+    } else if constexpr (Complex<T>) {
+        using Part = typename T::value_type;
+        fields = {field_at<Part>("real", 0), field_at<Part>("imag", sizeof(Part))};
     } else {
         fields = {field_at<T>(nullptr, 0)};
     }
-    return ask<gx_type>(gx_type_define, name, sizeof(T), fields.data(),
+    return ask<gx_type>(gx_type_define, name.c_str(), sizeof(T), fields.data(),
                         static_cast<std::uint32_t>(fields.size()));
 }
 

@@ -24,14 +24,64 @@ concept Pitched = requires(const T& object) { object.pitch(), object.bytes(), ob
 template <class T>
 concept Text = requires { typename T::traits_type; } && std::ranges::range<T>;
 
+template <class T>
+concept PlainRange = HostRange<T> && std::is_trivially_copyable_v<std::ranges::range_value_t<T>> &&
+                     !OnDevice<std::ranges::range_value_t<T>>;
+
 /// unique_ptr, shared_ptr and optional.
 template <class T>
 concept Nullable = requires(T& holder) { *holder, static_cast<bool>(holder), holder.reset(); };
+
+/// A caller's own number, which may therefore stand for a pointer to one.
+template <class T>
+struct Variable {
+    T& number;
+};
+
+/// Marks an argument that is a number which can change. `Argument` is as a template deduces it.
+template <class Argument>
+decltype(auto) as_output(std::remove_reference_t<Argument>& argument) {
+    using T = std::remove_reference_t<Argument>;
+    if constexpr (std::is_lvalue_reference_v<Argument> && !std::is_const_v<T> && Number<T>) {
+        return Variable<T>{argument};
+    } else {
+        return argument;
+    }
+}
 
 /// Turns C++ objects into the gx_value trees that the core checks and packs. The values point into
 /// the objects and into this. Numbers, plain structs and buffers need no heap.
 class Describer {
 public:
+    template <class T>
+    gx_value operator()(Variable<T>& variable) {
+        gx_value value = (*this)(variable.number);
+        value.flags |= GX_VALUE_VARIABLE;
+        return value;
+    }
+
+    /// For a module's variable, which also takes a type that gx cannot look into, by its size.
+    template <class Object>
+    gx_value for_variable(Object& object) {
+        using T = std::remove_cv_t<Object>;
+        if constexpr (PlainRange<Object>) {
+            gx_value value =
+                of_kind(GX_VALUE_ARRAY, std::ranges::data(object), std::ranges::size(object));
+            value.type = element_type<std::ranges::range_value_t<Object>>();
+            using Element = std::remove_reference_t<std::ranges::range_reference_t<Object>>;
+            value.flags = std::is_const_v<Element> ? GX_VALUE_READ_ONLY : 0;
+            return value;
+        } else if constexpr (is_plain<T>() ||
+                             (std::is_trivially_copyable_v<T> && !Described<T> && !OnDevice<T> &&
+                              !Pitched<T> && !std::is_null_pointer_v<T>)) {
+            gx_value value = of_kind(GX_VALUE_PLAIN, &object, 1);
+            value.type = element_type<T>();
+            return value;
+        } else {
+            return (*this)(object);
+        }
+    }
+
     template <class Object>
     gx_value operator()(Object& object) {
         using T = std::remove_cv_t<Object>;
@@ -111,7 +161,10 @@ private:
 
     template <template <class> class Rows, class T>
     static gx_value pitched(const Rows<T>& buffer) {
-        return on_device(type_of<T>(), buffer.address(), buffer.bytes().size() / sizeof(T));
+        gx_value value = ask<gx_value>(gx_buffer_get_value, &buffer.raw());
+        value.type = type_of<T>();
+        value.count = buffer.bytes().size() / sizeof(T);
+        return value;
     }
 
     template <class Object>
@@ -170,7 +223,7 @@ private:
 
 /// Calls `call(values, count)` with the arguments described.
 template <class Call, class... Arguments>
-void with_values(Call call, Arguments&... arguments) {
+void with_values(Call call, Arguments&&... arguments) {
     [[maybe_unused]] Describer describe;
     const std::array<gx_value, sizeof...(Arguments)> values = {describe(arguments)...};
     check(call(values.data(), static_cast<std::uint32_t>(values.size())));

@@ -1,6 +1,7 @@
 #include "core/arguments/arguments.hpp"
 
 #include "base/arithmetic.hpp"
+#include "transfer/packing/pitch.hpp"
 
 #include <cstring>
 
@@ -56,6 +57,22 @@ bool is_simple_buffer(const gx_value& value, const reflect::Type& type, Argument
            checker.admit_own(value.bits, value.count * element->size);
 }
 
+void report_pointer(const Kernel& kernel, const Kernel::Pointer& pointer,
+                    const std::string& problem) {
+    const transfer::Receiver receiver(kernel.signature());
+    const reflect::Member& parameter = kernel.signature().parameters[pointer.parameter];
+    const std::string path =
+        parameter.name + transfer::path_within(*parameter.type, pointer.offset);
+    if (!pointer.is_unsure) {
+        transfer::refuse_argument(receiver, pointer.parameter, path, problem);
+    }
+    const gx_value none{};
+    kernel.module()->check_records().warnings.report(
+        receiver, {.value = none, .field = path, .index = pointer.parameter},
+        transfer::Worry::address,
+        [&] { return receiver.message(pointer.parameter, path, problem); });
+}
+
 } // namespace
 
 bool SimpleArguments::admit(const Kernel& kernel, std::span<const gx_value> values,
@@ -69,13 +86,19 @@ bool SimpleArguments::admit(const Kernel& kernel, std::span<const gx_value> valu
         const reflect::Type& type = *parameters[index].type;
         words_[index] = value.bits;
         pointers_[index] = &words_[index];
-        const bool has_numbers = value.type != GX_TYPE_UNKNOWN && value.type <= GX_TYPE_FLOAT64 &&
-                                 value.flags <= GX_VALUE_READ_ONLY && value.reserved == 0;
+        const bool has_numbers =
+            value.type != GX_TYPE_UNKNOWN && value.type <= GX_TYPE_FLOAT64 &&
+            value.flags <= (GX_VALUE_READ_ONLY | GX_VALUE_VARIABLE | GX_VALUE_PADDED) &&
+            value.reserved == 0;
         const bool is_simple =
             has_numbers &&
             ((value.kind == GX_VALUE_PLAIN && is_simple_number(value, type, words_[index])) ||
              (value.kind == GX_VALUE_DEVICE && is_simple_buffer(value, type, checker)));
         if (!is_simple) {
+            return false;
+        }
+        if (transfer::pitch_of(value) != 0 && !transfer::holds_pitch(values, value, 1))
+            [[unlikely]] {
             return false;
         }
     }
@@ -101,10 +124,7 @@ void admit_parameters(const Kernel& kernel, std::span<void*> parameters, Argumen
         const std::string problem =
             transfer::admit_pointer(checker, *pointer.type, address, 0, checker.is_checked());
         if (!problem.empty()) {
-            const reflect::Member& parameter = signature.parameters[pointer.parameter];
-            transfer::refuse_argument(
-                signature, pointer.parameter,
-                parameter.name + transfer::path_within(*parameter.type, pointer.offset), problem);
+            report_pointer(kernel, pointer, problem);
         }
     }
 }
@@ -113,9 +133,11 @@ PackedArguments::PackedArguments(const Kernel& kernel, std::span<const gx_value>
                                  ArgumentChecker& checker, bool takes_host_data)
     : signature_(signature_for(kernel, values, guessed_)), block_(block_size_of(signature_)),
       pointers_(values.size()), image_(block_.items()) {
-    transfer::Packer packer(
-        signature_, {.is_checked = checker.is_checked(), .takes_host_data = takes_host_data},
-        kernel.module()->layout_matches(), checker, image_);
+    transfer::Packer packer(signature_,
+                            {.is_checked = checker.is_checked(),
+                             .takes_host_data = takes_host_data,
+                             .arguments = values},
+                            kernel.module()->check_records(), checker, image_);
     for (std::size_t index = 0; index < values.size(); ++index) {
         const reflect::Member& parameter = signature_.parameters[index];
         const transfer::Location location{.is_parameter = true, .offset = parameter.offset};

@@ -6,7 +6,8 @@ namespace gx::core {
 
 std::string ArgumentChecker::admit_address(std::uint64_t address, std::uint64_t bytes) {
     if (is_checked()) {
-        return admit_range(device_, address, bytes, keep_alive_);
+        std::string problem = admit_range(device_, address, bytes, keep_alive_);
+        return !problem.empty() && may_be_from_malloc(device_, address) ? "" : problem;
     }
     admit_own(address, 0);
     return "";

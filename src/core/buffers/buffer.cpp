@@ -41,10 +41,13 @@ gx_value to_value(const View& view) {
                 .data = buffer.host,
                 .count = view.length()};
     }
+    const bool is_padded = view.has_shape() && !view.is_dense();
     return {.kind = GX_VALUE_DEVICE,
             .type = view.type(),
+            .data = is_padded ? reinterpret_cast<void*>(buffer.row_pitch) : nullptr,
             .bits = buffer.address,
-            .count = view.bytes() / view.element_size()};
+            .count = view.bytes() / view.element_size(),
+            .flags = is_padded ? GX_VALUE_PADDED : 0U};
 }
 
 } // namespace gx::core

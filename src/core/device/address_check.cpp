@@ -1,5 +1,7 @@
 #include "core/device/address_check.hpp"
 
+#include "platform/pages.hpp"
+
 #include <array>
 #include <limits>
 
@@ -147,6 +149,14 @@ void require_range(Device& device, CUdeviceptr address, std::uint64_t bytes, Kee
         !problem.empty()) {
         fail(Status::argument, subject, ' ', problem);
     }
+}
+
+bool may_be_from_malloc(Device& device, CUdeviceptr address) {
+    // The driver keeps a GPU's addresses out of the host's use by reserving them.
+    return device.driver().suspects(CU_LIMIT_MALLOC_HEAP_SIZE) &&
+           !device.addresses().find(address) && !device.addresses().was_freed(address) &&
+           !ask_driver(device, address).is_known() &&
+           platform::is_only_reserved(reinterpret_cast<const void*>(address));
 }
 
 HostKind classify_host(Device& device, const void* pointer, std::uint64_t bytes,

@@ -16,6 +16,10 @@ std::string admit_range(Device& device, CUdeviceptr address, std::uint64_t bytes
 void require_range(Device& device, CUdeviceptr address, std::uint64_t bytes, KeepAlive& keep_alive,
                    std::string_view subject);
 
+/// Whether the address may be one that malloc gave a kernel. The driver knows nothing of those, and
+/// only kernels can use them.
+bool may_be_from_malloc(Device& device, CUdeviceptr address);
+
 enum class HostKind : std::uint8_t {
     pageable,
     direct,       ///< Pinned or managed: the device copies it by itself, in stream order.

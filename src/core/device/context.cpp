@@ -32,7 +32,8 @@ void WorkTarget::require_live(std::string_view operation) const {
 Context::Context(const char* device_name)
     : device_(open_by_name(device_name)), default_stream_(device_->work(), make_timeline()),
       cache_(compiler::CacheSettings::from_environment()),
-      is_checked_(platform::variable("GX_CHECKS") != "0") {}
+      is_checked_(platform::variable("GX_CHECKS") != "0"),
+      is_strict_(platform::variable("GX_CHECKS") == "strict") {}
 
 Context::~Context() {
     if (!attempt([this] { synchronize(); })) {

@@ -41,6 +41,9 @@ public:
     bool is_checked() const noexcept { return is_checked_.load(std::memory_order_relaxed); }
     void set_checked(bool is_checked) noexcept { is_checked_ = is_checked; }
 
+    /// Whether a doubtful value is an error, and not a warning.
+    bool is_strict() const noexcept { return is_strict_; }
+
     /// A stream whose work synchronize() waits for.
     std::shared_ptr<Timeline> make_timeline(int priority = 0) const;
 
@@ -67,6 +70,7 @@ private:
     mutable TrackedStream default_stream_;
     compiler::CacheSettings cache_;
     std::atomic<bool> is_checked_;
+    bool is_strict_;
 };
 
 } // namespace gx::core

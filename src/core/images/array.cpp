@@ -1,5 +1,6 @@
 #include "core/images/array.hpp"
 
+#include "transfer/packing/host_types.hpp"
 #include "transfer/packing/numbers.hpp"
 
 #include <bit>
@@ -81,7 +82,7 @@ unsigned driver_flags(const gx_texel_shape& shape) {
 CUarray_format texel_format(const gx_texel_shape& shape) {
     const auto found = std::ranges::find(texel_formats, shape.type, &TexelFormat::type);
     if (found == texel_formats.end()) {
-        fail(Status::argument, "Texels cannot have the type ", shape.type,
+        fail(Status::argument, "Texels cannot be of ", transfer::host_type(shape.type).layout.name,
              ". Use an 8, 16 or 32-bit integer, half or float.");
     }
     if (shape.channels != 1 && shape.channels != 2 && shape.channels != 4) {

@@ -32,10 +32,11 @@ Kernel::Kernel(std::shared_ptr<Module> module, const std::string& name)
     reach_ = Reach(*signature_, module_->may_have_variables());
 
     for (std::uint32_t index = 0; index < signature_->parameters.size(); ++index) {
-        transfer::for_each_pointer(*signature_->parameters[index].type, 0,
-                                   [&](const reflect::Type& type, std::uint64_t offset) {
-                                       pointers_.push_back({index, offset, &type});
-                                   });
+        transfer::for_each_pointer(
+            *signature_->parameters[index].type,
+            [&](const reflect::Type& type, std::uint64_t offset, bool is_unsure) {
+                pointers_.push_back({index, offset, &type, is_unsure});
+            });
     }
 }
 

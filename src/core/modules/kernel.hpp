@@ -12,6 +12,7 @@ public:
         std::uint32_t parameter;
         std::uint64_t offset;
         const reflect::Type* type;
+        bool is_unsure; ///< See transfer::PointerVisitor.
     };
 
     Kernel(std::shared_ptr<Module> module, const std::string& name);

@@ -142,13 +142,4 @@ Module::Variable Module::variable(const std::string& name) {
     return {address, bytes};
 }
 
-CUdeviceptr Module::variable_of_size(const std::string& name, std::uint64_t bytes) {
-    const Variable found = variable(name);
-    if (found.bytes != bytes) {
-        fail(Status::mismatch, "The variable '", name, "' has ", found.bytes, " bytes, but ", bytes,
-             " were given. Use the kernel's type, or copy to the variable's address for a part.");
-    }
-    return found.address;
-}
-
 } // namespace gx::core

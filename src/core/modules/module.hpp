@@ -3,7 +3,7 @@
 #include "core/device/context.hpp"
 #include "core/modules/catalog.hpp"
 #include "core/modules/references.hpp"
-#include "transfer/packing/layouts.hpp"
+#include "transfer/packing/packer.hpp"
 
 namespace gx::core {
 
@@ -28,8 +28,8 @@ public:
     const std::shared_ptr<Context>& context() const noexcept { return context_; }
     CUmodule native() const noexcept { return native_.get(); }
     const std::shared_ptr<const Catalog>& catalog() const noexcept { return catalog_; }
-    transfer::LayoutMatches& layout_matches() noexcept { return layout_matches_; }
     References& references() noexcept { return references_; }
+    transfer::CheckRecords& check_records() noexcept { return check_records_; }
 
     /// Whether it may have kernels that the catalog lacks, because the driver cannot list them.
     bool hides_kernels() const noexcept { return hides_kernels_; }
@@ -42,9 +42,6 @@ public:
 
     Variable variable(const std::string& name);
 
-    /// Throws unless the variable has exactly `bytes`.
-    CUdeviceptr variable_of_size(const std::string& name, std::uint64_t bytes);
-
 private:
     std::shared_ptr<Context> context_;
     driver::OwnedModule native_;
@@ -53,8 +50,8 @@ private:
     bool has_unlisted_parts_;
     bool hides_kernels_ = false;
     std::shared_ptr<const Catalog> catalog_;
-    transfer::LayoutMatches layout_matches_;
     References references_;
+    transfer::CheckRecords check_records_{context_->is_strict()};
 };
 
 } // namespace gx::core

@@ -21,7 +21,7 @@ const Type& mirrored_type(const Kernel& kernel, std::uint32_t parameter) {
              ", counting from 0.");
     }
     const reflect::Member& member = signature.parameters[parameter];
-    if (member.type->kind != Kind::pointer && member.type->kind != Kind::record) {
+    if (member.type->kind != Kind::pointer && !transfer::is_struct(*member.type)) {
         transfer::refuse_argument(signature, parameter, member.name,
                                   "is neither a struct nor a pointer, so it cannot be mirrored. "
                                   "Parameters are counted from 0 here.");
@@ -41,19 +41,20 @@ bool is_one_object(const gx_value& value) {
 }
 
 const reflect::Member& field_called(const Type& type, std::string_view name) {
-    if (type.kind != Kind::record) {
+    if (!transfer::is_struct(type)) {
         fail(Status::not_found, "The mirror has no field '", name, "' within ", type.name,
              ", which is not a struct. Name the field that holds it.");
     }
-    auto found = std::ranges::find(type.fields, name, &reflect::Member::name);
-    if (found == type.fields.end()) {
-        found = std::ranges::find_if(type.fields, [&](const reflect::Member& field) {
-            return transfer::is_same_name(field.name, name);
-        });
-    }
-    if (found == type.fields.end() || name.empty()) {
+    const reflect::Member* const found =
+        transfer::Pairing({&name, 1}, members_of(type)).member_for(0);
+    if (found == nullptr || name.empty()) {
         fail(Status::not_found, "The mirror has no field '", name, "'. The kernel's struct is ",
              transfer::layout_text(type), ".");
+    }
+    if (found->bit_count != 0) {
+        fail(Status::argument, "The field '", name,
+             "' is a bit-field, which has no bytes of its "
+             "own. Name the struct that holds it.");
     }
     return *found;
 }
@@ -98,12 +99,12 @@ struct Mirror::Packing {
         transfer::Packer packer(
             mirror.kernel_->signature(),
             {.is_checked = checker.is_checked(), .takes_host_data = true, .ignores_const = true},
-            mirror.kernel_->module()->layout_matches(), checker, image);
+            mirror.kernel_->module()->check_records(), checker, image);
         const transfer::Location pointer{.is_parameter = true};
         const Type* const element = mirror.pointer_.element;
         const bool has_single_root =
-            mirror.declared_.kind == Kind::record ||
-            (is_one_object(given) && element != nullptr && element->kind == Kind::record);
+            transfer::is_struct(mirror.declared_) ||
+            (is_one_object(given) && element != nullptr && transfer::is_struct(*element));
         if (has_single_root) {
             single_root = image.build(element->size, element->alignment, true);
             image.link(pointer, *single_root);

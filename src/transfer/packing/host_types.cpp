@@ -86,6 +86,12 @@ std::unique_ptr<HostType> make_host_type(std::string_view name, std::uint64_t si
         const std::string& kept = type->layout.fields[i].name;
         type->fields[i].name = kept.empty() ? nullptr : kept.c_str();
     }
+    // Like a kernel's, a union with names is opaque but for its parts.
+    const auto has_name = [](const gx_field& field) { return field.name != nullptr; };
+    if (mark_overlaid(type->layout.fields) && std::ranges::all_of(type->fields, has_name)) {
+        type->layout.kind = Kind::opaque;
+        type->layout.parts.swap(type->layout.fields);
+    }
     return type;
 }
 

@@ -12,7 +12,7 @@ namespace gx::transfer {
 /// A type of the caller's, in the same terms as a kernel's, so that the two can be compared.
 struct HostType {
     reflect::Type layout;
-    std::vector<gx_field> fields;     ///< As they were described, in the order of layout.fields.
+    std::vector<gx_field> fields;     ///< As they were described, in the order of the layout's.
     std::deque<reflect::Type> arrays; ///< The types of the fields that are inline arrays.
     unsigned depth = 0;
 };

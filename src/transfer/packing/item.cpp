@@ -1,6 +1,6 @@
 #include "transfer/packing/item.hpp"
 
-#include "base/error.hpp"
+#include "base/arithmetic.hpp"
 #include "transfer/packing/host_types.hpp"
 #include "transfer/packing/numbers.hpp"
 
@@ -42,6 +42,29 @@ std::string Item::path() const {
                          : concat(parent->path(), '.', field);
 }
 
+const std::string& Receiver::symbol() const noexcept {
+    return is_variable() ? variable_->symbol : kernel_->symbol;
+}
+
+const std::string& Receiver::name_of(std::uint64_t argument) const noexcept {
+    return is_variable() ? variable_->name : kernel_->parameters[argument].name;
+}
+
+std::string Receiver::message(std::uint64_t argument, std::string_view path,
+                              std::string_view problem) const {
+    if (is_variable()) {
+        return concat("The value for the variable '", path, "' ", problem);
+    }
+    const std::string name = path.empty() ? "" : concat(" '", path, "'");
+    return concat(reflect::to_string(*kernel_), ": argument ", argument + 1, name, ' ', problem);
+}
+
+std::uint64_t size_of(const gx_value& value) {
+    const std::uint64_t element = host_type(value.type).layout.size;
+    const bool is_single = value.kind == GX_VALUE_PLAIN && value.type != GX_TYPE_UNKNOWN;
+    return is_single ? element : multiply_sizes(element, value.count);
+}
+
 std::string value_text(const gx_value& value) {
     switch (value.kind) {
     case GX_VALUE_NULL: return "null";
@@ -56,11 +79,9 @@ std::string value_text(const gx_value& value) {
     }
 }
 
-void refuse_argument(const reflect::Signature& signature, std::uint64_t argument,
-                     std::string_view path, std::string_view problem) {
-    const std::string name = path.empty() ? "" : concat(" '", path, "'");
-    fail(Status::mismatch, reflect::to_string(signature), ": argument ", argument + 1, name, ' ',
-         problem);
+void refuse_argument(Receiver receiver, std::uint64_t argument, std::string_view path,
+                     std::string_view problem) {
+    fail(Status::mismatch, receiver.message(argument, path, problem));
 }
 
 } // namespace gx::transfer

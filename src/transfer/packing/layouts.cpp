@@ -1,94 +1,15 @@
 #include "transfer/packing/layouts.hpp"
 
 #include "base/text.hpp"
+#include "transfer/packing/byte_roles.hpp"
 #include "transfer/packing/numbers.hpp"
 
 #include <algorithm>
-#include <mutex>
-#include <span>
+#include <set>
 #include <vector>
 
 namespace gx::transfer {
 namespace {
-
-/// What one byte of a struct is. The first byte of a number is that Number.
-enum class Role : std::uint8_t { padding = 0, address = 32, continuation, anything };
-
-constexpr Role role_of(Number number) {
-    return static_cast<Role>(number);
-}
-
-void assign_role(Role& byte, Role role) {
-    // Fields that overlap are a union, whose bytes have no one meaning.
-    byte = byte == Role::padding ? role : Role::anything;
-}
-
-void assign_roles(std::span<Role> bytes, const Type& type) {
-    if (type.kind == Kind::record) {
-        for (const reflect::Member& field : type.fields) {
-            assign_roles(bytes.subspan(field.offset, field.type->size), *field.type);
-        }
-    } else if (type.kind == Kind::array) {
-        const std::uint64_t step = type.element->size;
-        for (std::uint64_t at = 0; step != 0 && at + step <= bytes.size(); at += step) {
-            assign_roles(bytes.subspan(at, step), *type.element);
-        }
-    } else if (type.kind == Kind::opaque || type.kind == Kind::bits) {
-        std::ranges::fill(bytes, Role::anything);
-    } else if (!bytes.empty()) {
-        assign_role(bytes[0], type.kind == Kind::number ? role_of(type.number) : Role::address);
-        for (Role& byte : bytes.subspan(1)) {
-            assign_role(byte, Role::continuation);
-        }
-    }
-}
-
-std::vector<Role> roles_of(const Type& type) {
-    std::vector<Role> roles(type.size);
-    assign_roles(roles, type);
-    return roles;
-}
-
-bool is_signless_match(Role a, Role b) {
-    return a == role_of(Number::character) &&
-           (b == role_of(Number::int8) || b == role_of(Number::uint8));
-}
-
-bool serves_as(Role host, Role device) {
-    if (host == device || device == Role::padding || device == Role::anything ||
-        host == Role::anything) {
-        return true;
-    }
-    if (device == Role::address) {
-        return host == role_of(Number::int64) || host == role_of(Number::uint64);
-    }
-    if (host == Role::address) {
-        return device == role_of(Number::int64) || device == role_of(Number::uint64);
-    }
-    return is_signless_match(host, device) || is_signless_match(device, host);
-}
-
-const reflect::Member* find_namesake(const Type& type, const reflect::Member& wanted) {
-    const reflect::Member* alike = nullptr;
-    for (const reflect::Member& field : type.fields) {
-        if (field.name == wanted.name) {
-            return &field;
-        }
-        if (is_same_name(field.name, wanted.name)) {
-            alike = &field;
-        }
-    }
-    return alike;
-}
-
-bool has_moved_field(const Type& host, const Type& device) {
-    return std::ranges::any_of(innermost(host).fields, [&](const reflect::Member& field) {
-        const auto* namesake =
-            field.name.empty() ? nullptr : find_namesake(innermost(device), field);
-        return namesake != nullptr &&
-               (namesake->offset != field.offset || has_moved_field(*field.type, *namesake->type));
-    });
-}
 
 bool is_alike_at_top(const Type& a, const Type& b) {
     return a.kind == b.kind && a.number == b.number && a.size == b.size &&
@@ -97,34 +18,33 @@ bool is_alike_at_top(const Type& a, const Type& b) {
            });
 }
 
-char folded(char letter) {
-    return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+/// `visit` is told whether the pointer lies in a type that is opaque but for its parts.
+template <class Visit>
+void visit_pointers(const Type& type, std::uint64_t offset, bool is_unsure, const Visit& visit) {
+    if (type.kind == Kind::pointer) {
+        visit(type, offset, is_unsure);
+    } else if (type.kind == Kind::array && innermost(type).kind != Kind::number) {
+        const std::uint64_t step = type.element->size;
+        for (std::uint64_t at = 0; step != 0 && at + step <= type.size; at += step) {
+            visit_pointers(*type.element, offset + at, is_unsure, visit);
+        }
+    }
+    const bool is_opaque = type.kind == Kind::opaque;
+    for (const reflect::Member& member : is_opaque ? type.parts : type.fields) {
+        if (!member.is_overlaid) {
+            visit_pointers(*member.type, offset + member.offset, is_unsure || is_opaque, visit);
+        }
+    }
+}
+
+std::string member_text(const reflect::Member& member) {
+    const std::string bits = concat(" : ", member.bit_count);
+    return concat(member.type->name, member.name.empty() ? "" : " ", member.name,
+                  member.bit_count != 0 ? bits : "", " at ", member.offset,
+                  member.first_bit != 0 ? concat(" bit ", member.first_bit) : "");
 }
 
 } // namespace
-
-bool is_same_name(std::string_view a, std::string_view b) noexcept {
-    while (true) {
-        a.remove_prefix(std::min(a.find_first_not_of('_'), a.size()));
-        b.remove_prefix(std::min(b.find_first_not_of('_'), b.size()));
-        if (a.empty() || b.empty() || folded(a.front()) != folded(b.front())) {
-            return a.empty() && b.empty();
-        }
-        a.remove_prefix(1);
-        b.remove_prefix(1);
-    }
-}
-
-bool is_same_layout(const Type& host, const Type& device) {
-    if (host.size != device.size) {
-        return false;
-    }
-    if (host.kind == Kind::number && device.kind == Kind::number) {
-        return serves_as(role_of(host.number), role_of(device.number));
-    }
-    return std::ranges::equal(roles_of(host), roles_of(device), serves_as) &&
-           !has_moved_field(host, device);
-}
 
 bool is_same_device_type(const Type& a, const Type& b) {
     if (&a == &b) {
@@ -151,39 +71,50 @@ bool is_same_device_type(const Type& a, const Type& b) {
     return true;
 }
 
-bool LayoutMatches::are_same(const Type& host, const Type& device) {
-    if (host.kind == Kind::number && device.kind == Kind::number) {
-        return is_same_layout(host, device);
-    }
-    if (const std::scoped_lock guard(lock_); same_.contains({&host, &device})) {
-        return true;
-    }
-    if (!is_same_layout(host, device)) {
-        return false;
-    }
-    const std::scoped_lock guard(lock_);
-    same_.emplace(&host, &device);
-    return true;
-}
-
 const Type& innermost(const Type& type) noexcept {
     return type.kind == Kind::array ? innermost(*type.element) : type;
 }
 
-void for_each_pointer(const Type& type, std::uint64_t offset,
-                      FunctionRef<void(const Type& pointer, std::uint64_t offset)> visit) {
-    if (type.kind == Kind::pointer) {
-        visit(type, offset);
-    } else if (type.kind == Kind::array && innermost(type).kind != Kind::number) {
-        const std::uint64_t step = type.element->size;
-        for (std::uint64_t at = 0; step != 0 && at + step <= type.size; at += step) {
-            for_each_pointer(*type.element, offset + at, visit);
-        }
-    } else {
-        for (const reflect::Member& field : type.fields) {
-            for_each_pointer(*field.type, offset + field.offset, visit);
-        }
+bool is_struct(const Type& type) noexcept {
+    return type.kind == Kind::record || !type.parts.empty();
+}
+
+const Type* component_of(const Type& type) {
+    const Type& element = innermost(type);
+    const std::vector<reflect::Member>& fields = element.fields;
+    if (fields.empty()) {
+        return element.kind == Kind::number ? &element : nullptr;
     }
+    const Type& first = *fields.front().type;
+    if (fields.size() == 1) {
+        return first.size == element.size && first.kind != Kind::number ? component_of(first)
+                                                                        : nullptr;
+    }
+    const bool is_uniform = first.size * fields.size() == element.size &&
+                            std::ranges::all_of(fields, [&](const reflect::Member& field) {
+                                return field.type->kind == Kind::number &&
+                                       field.type->number == first.number && !field.is_overlaid;
+                            });
+    const bool has_no_names =
+        std::ranges::all_of(fields, &std::string::empty, &reflect::Member::name);
+    return is_uniform && (has_no_names || are_component_names(names_of(fields).items())) ? &first
+                                                                                         : nullptr;
+}
+
+bool are_regrouped(const Type& host, const Type& device) {
+    const Type* const ours = component_of(host);
+    const Type* const theirs = component_of(device);
+    return ours != nullptr && theirs != nullptr &&
+           is_same_number(ours->number, theirs->number, theirs->is_enum);
+}
+
+bool is_function_pointer(const Type& type) noexcept {
+    return type.kind == Kind::pointer && type.element != nullptr && type.element->size == 0 &&
+           type.element->name.ends_with(')') && !type.element->name.starts_with('(');
+}
+
+void for_each_pointer(const Type& type, PointerVisitor visit) {
+    visit_pointers(type, 0, false, visit);
 }
 
 std::string path_within(const Type& type, std::uint64_t offset) {
@@ -191,8 +122,9 @@ std::string path_within(const Type& type, std::uint64_t offset) {
         const std::uint64_t step = type.element->size;
         return concat('[', offset / step, ']', path_within(*type.element, offset % step));
     }
-    for (const reflect::Member& field : type.fields) {
-        if (offset >= field.offset && offset - field.offset < field.type->size) {
+    for (const reflect::Member& field : members_of(type)) {
+        if (field.bit_count == 0 && offset >= field.offset &&
+            offset - field.offset < field.type->size) {
             return concat('.', field.name, path_within(*field.type, offset - field.offset));
         }
     }
@@ -201,15 +133,47 @@ std::string path_within(const Type& type, std::uint64_t offset) {
 
 std::string layout_text(const Type& type) {
     std::string text = type.name;
-    if (type.kind == Kind::record) {
+    if (is_struct(type)) {
         text += " {";
-        for (const reflect::Member& field : type.fields) {
-            text += concat(' ', field.type->name, field.name.empty() ? "" : " ", field.name, " at ",
-                           field.offset, ';');
+        for (const reflect::Member& member : members_of(type)) {
+            text += concat(' ', member_text(member), ';');
         }
         text += " }";
     }
     return concat(text, " in ", ByteSize{type.size});
+}
+
+std::string both_layouts(const Type& host, const Type& device) {
+    return concat("\n  given:  ", layout_text(host), "\n  kernel: ", layout_text(device));
+}
+
+std::string difference_text(const Type& host, const Type& device) {
+    const std::vector<reflect::Member>& fields = members_of(host);
+    const std::vector<reflect::Member>& members = members_of(device);
+    for (std::size_t index = 0; index < std::min(fields.size(), members.size()); ++index) {
+        const reflect::Member& field = fields[index];
+        const reflect::Member& member = members[index];
+        const bool has_moved = !field.name.empty() && !is_same_name(field.name, member.name) &&
+                               std::ranges::any_of(members, [&](const reflect::Member& other) {
+                                   return is_same_name(field.name, other.name);
+                               });
+        if (has_moved || field.offset != member.offset || member.bit_count != 0 ||
+            !have_same_numbers(*field.type, *member.type)) {
+            const bool is_deeper = !has_moved && field.offset == member.offset &&
+                                   is_struct(innermost(*field.type)) &&
+                                   is_struct(innermost(*member.type));
+            return is_deeper
+                       ? concat("in '", member.name, "', ",
+                                difference_text(innermost(*field.type), innermost(*member.type)))
+                       : concat("it has ", member_text(field), " where the kernel has ",
+                                member_text(member));
+        }
+    }
+    if (host.size != device.size) {
+        return concat("it has ", ByteSize{host.size}, " where the kernel has ",
+                      ByteSize{device.size});
+    }
+    return concat("it has ", fields.size(), " fields where the kernel has ", members.size());
 }
 
 } // namespace gx::transfer

@@ -3,6 +3,7 @@
 #include "base/half.hpp"
 #include "base/text.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstring>
@@ -119,6 +120,13 @@ std::size_t size_of(Number number) {
     }
 }
 
+bool is_same_number(Number host, Number device, bool is_enum) {
+    const bool has_no_sign = is_enum || host == Number::character || device == Number::character;
+    return host != Number::none &&
+           (host == device || (has_no_sign && is_integer(host) && is_integer(device) &&
+                               size_of(host) == size_of(device)));
+}
+
 bool convert_number(Number to_type, void* to, Number from_type, const void* from) {
     if (to_type == from_type && size_of(to_type) == sizeof(std::uint32_t)) [[likely]] {
         return store_as(to, load_as<std::uint32_t>(from));
@@ -144,6 +152,45 @@ bool convert_number(Number to_type, void* to, Number from_type, const void* from
     case Number::uint64: return store_integer<std::uint64_t>(to, number);
     default: return store_float(to_type, to, number);
     }
+}
+
+BitField BitField::of(const reflect::Member& member) {
+    const reflect::Type& type = *member.type;
+    const auto is_negative = [](const reflect::Enumerator& each) { return each.value < 0; };
+    const bool is_signed = type.is_enum
+                               ? std::ranges::any_of(type.enumerators, is_negative)
+                               : type.number == Number::character || type.number == Number::int8 ||
+                                     type.number == Number::int16 || type.number == Number::int32 ||
+                                     type.number == Number::int64;
+    return {member.first_bit, member.bit_count, is_signed};
+}
+
+std::uint64_t BitField::load(const std::byte* from) const noexcept {
+    std::uint64_t value = 0;
+    for (unsigned bit = 0; bit < 64 && (bit < count || is_signed); ++bit) {
+        const unsigned place = first + std::min(bit, count - 1U);
+        value |= (std::to_integer<std::uint64_t>(from[place / 8]) >> place % 8 & 1) << bit;
+    }
+    return value;
+}
+
+bool BitField::store(std::byte* to, Number from_type, const void* from) const {
+    std::uint64_t value = 0;
+    if (!convert_number(number(), &value, from_type, from)) {
+        return false;
+    }
+    const std::uint64_t above = count == 64 ? 0 : value >> (is_signed ? count - 1 : count);
+    // `int flag : 1` holds only 0 and -1, but everyone sets it to 1.
+    const bool is_flag = count == 1 && value == 1;
+    if (above != 0 && !is_flag && !(is_signed && above == UINT64_MAX >> (count - 1))) {
+        return false;
+    }
+    for (unsigned bit = 0; bit < count; ++bit) {
+        const unsigned place = first + bit;
+        const std::byte mask = std::byte{1} << place % 8;
+        to[place / 8] = (value >> bit & 1) != 0 ? to[place / 8] | mask : to[place / 8] & ~mask;
+    }
+    return true;
 }
 
 std::string number_text(Number type, const void* from) {

@@ -64,6 +64,11 @@ void PackedImage::expect_back(Location location, std::span<std::byte> host, Numb
     expected_.push_back({location.offset, host, host_type, device_type});
 }
 
+void PackedImage::expect_back(Location location, BitField bits, std::span<std::byte> host,
+                              Number host_type) {
+    expected_.push_back({location.offset, host, host_type, bits.number(), bits});
+}
+
 std::uint64_t PackedImage::seal(bool returned_last) {
     std::vector<Array*> by_address;
     by_address.reserve(arrays_.size());
@@ -209,21 +214,39 @@ PackedImage::Range PackedImage::returning() const noexcept {
     return {first, incoming_.back().place + incoming_.back().host.size() - first};
 }
 
+bool PackedImage::Expected::has_changed(const std::byte* before, const std::byte* after) const {
+    if (bits.count != 0) {
+        return bits.load(before + offset) != bits.load(after + offset);
+    }
+    const std::size_t size = device_type != Number::none ? size_of(device_type) : host.size();
+    return std::memcmp(before + offset, after + offset, size) != 0;
+}
+
+std::string PackedImage::Expected::copy_from(const std::byte* built) const {
+    if (device_type == Number::none) {
+        std::memcpy(host.data(), built + offset, host.size());
+        return "";
+    }
+    const std::uint64_t loaded = bits.count != 0 ? bits.load(built + offset) : 0;
+    const void* const number = bits.count != 0 ? static_cast<const void*>(&loaded) : built + offset;
+    return convert_number(host_type, host.data(), device_type, number)
+               ? ""
+               : number_text(device_type, number);
+}
+
+void PackedImage::deliver_as_built() {
+    for (const Expected& expected : expected_) {
+        expected.copy_from(built_.data());
+    }
+}
+
 void PackedImage::deliver() {
     std::string unfit;
     for (const Expected& expected : expected_) {
-        const bool is_number = expected.device_type != Number::none;
-        const std::size_t size = is_number ? size_of(expected.device_type) : expected.host.size();
-        const std::byte* const after = built_after_.data() + expected.offset;
         // An untouched double that was sent as a float must not come back rounded.
-        if (std::memcmp(after, built_.data() + expected.offset, size) == 0) {
-            continue;
-        }
-        if (!is_number) {
-            std::memcpy(expected.host.data(), after, size);
-        } else if (!convert_number(expected.host_type, expected.host.data(), expected.device_type,
-                                   after)) {
-            unfit = number_text(expected.device_type, after);
+        if (expected.has_changed(built_.data(), built_after_.data())) {
+            const std::string number = expected.copy_from(built_after_.data());
+            unfit = number.empty() ? unfit : number;
         }
     }
     if (!unfit.empty()) {

@@ -53,6 +53,9 @@ public:
     void expect_back(Location location, std::span<std::byte> host, Number host_type = Number::none,
                      Number device_type = Number::none);
 
+    /// The same for the bit-field that starts in the byte at `location`.
+    void expect_back(Location location, BitField bits, std::span<std::byte> host, Number host_type);
+
     /// Gives everything its place, and returns the size. Arrays that overlap stay one array. With
     /// `returned_last`, what comes back is one range; without, places depend on sizes alone.
     std::uint64_t seal(bool returned_last);
@@ -77,6 +80,9 @@ public:
 
     void deliver();
 
+    /// Gives the host all that is expected back, as it lies here. The image needs no sealing.
+    void deliver_as_built();
+
 private:
     struct Link {
         Location pointer;
@@ -96,6 +102,12 @@ private:
         std::span<std::byte> host;
         Number host_type;
         Number device_type;
+        BitField bits;
+
+        bool has_changed(const std::byte* before, const std::byte* after) const;
+
+        /// Returns the number if the host's type cannot hold it.
+        std::string copy_from(const std::byte* built) const;
     };
 
     /// Host memory and its place in the allocation.

@@ -1,6 +1,5 @@
 #include "transfer/packing/packer.hpp"
 
-#include "base/arithmetic.hpp"
 #include "transfer/packing/host_types.hpp"
 
 #include <cstring>
@@ -10,6 +9,8 @@ namespace {
 
 /// Packing recurses on the caller's stack, which may be small.
 constexpr unsigned deepest_value = 200;
+
+constexpr std::uint32_t known_flags = GX_VALUE_READ_ONLY | GX_VALUE_VARIABLE | GX_VALUE_PADDED;
 
 /// Which number a value is, or none.
 Number number_of(const gx_value& value) {
@@ -32,19 +33,17 @@ std::pair<Number, Number> integers_of_size(std::uint64_t size) {
 
 } // namespace
 
-std::uint64_t size_of(const gx_value& value) {
-    const std::uint64_t element = host_type(value.type).layout.size;
-    const bool is_single = value.kind == GX_VALUE_PLAIN && value.type != GX_TYPE_UNKNOWN;
-    return is_single ? element : multiply_sizes(element, value.count);
-}
-
 void Packer::pack(std::size_t index, const gx_value& value, const Type& type, Location location) {
-    place({.value = value, .field = signature_.parameters[index].name, .index = index}, type,
-          location);
+    place({.value = value, .field = receiver_.name_of(index), .index = index}, type, location);
 }
 
 void Packer::place(const Item& item, const Type& type, Location location) {
     validate(item);
+    const bool is_reference =
+        item.value.kind == GX_VALUE_HANDLE || item.value.kind == GX_VALUE_DEVICE;
+    if (rules_.only_reads && is_reference) {
+        return;
+    }
     if (item.value.kind == GX_VALUE_HANDLE) {
         return place_handle(item, type, location);
     }
@@ -65,7 +64,7 @@ void Packer::place(const Item& item, const Type& type, Location location) {
 
 void Packer::validate(const Item& item) const {
     const gx_value& value = item.value;
-    if (value.kind > GX_VALUE_UNSUPPORTED || (value.flags & ~GX_VALUE_READ_ONLY) != 0 ||
+    if (value.kind > GX_VALUE_UNSUPPORTED || (value.flags & ~known_flags) != 0 ||
         value.reserved != 0) {
         refuse(item, "has an unknown kind or flag. Zero each gx_value before filling it in.");
     }
@@ -101,13 +100,46 @@ void Packer::place_number(const Item& item, const Type& type, Location location)
     if (given == Number::none) {
         refuse_kind(item, type, "Pass a number, and check the order of the arguments.");
     }
-    if (!convert_number(type.number, image_.at(location), given, bytes_of(value))) {
+    if (rules_.only_reads) {
+        require_readable(item, type.number, image_.at(location));
+    } else if (!convert_number(type.number, image_.at(location), given, bytes_of(value))) {
         refuse(item, "is ", value_text(value), ", which ", type.name,
                " cannot hold. Convert it yourself, or change the kernel's type.");
     }
-    if (location.is_returned && !item.is_read_only && value.data != nullptr) {
+    if (is_wanted_back(item, location)) {
         image_.expect_back(location, {static_cast<std::byte*>(value.data), size_of(given)}, given,
                            type.number);
+    }
+}
+
+void Packer::place_bit_field(const Item& item, const reflect::Member& member, Location location) {
+    validate(item);
+    const gx_value& value = item.value;
+    const Number given = number_of(value);
+    if (given == Number::none) {
+        refuse_kind(item, *member.type, "Pass a number for a bit-field.");
+    }
+    const BitField bits = BitField::of(member);
+    if (rules_.only_reads) {
+        const std::uint64_t number = bits.load(image_.at(location));
+        require_readable(item, bits.number(), &number);
+    } else if (!bits.store(image_.at(location), given, bytes_of(value))) {
+        refuse(item, "is ", value_text(value), ", which the bit-field ", member.type->name, " : ",
+               member.bit_count, " cannot hold. Widen it, or pass a number that fits.");
+    }
+    if (is_wanted_back(item, location)) {
+        image_.expect_back(location, bits, {static_cast<std::byte*>(value.data), size_of(given)},
+                           given);
+    }
+}
+
+void Packer::require_readable(const Item& item, Number type, const void* number) const {
+    std::uint64_t converted = 0;
+    if (item.value.data != nullptr &&
+        !convert_number(number_of(item.value), &converted, type, number)) {
+        refuse(item, "is of type ", host_type(item.value.type).layout.name,
+               ", which cannot hold its ", number_text(type, number),
+               ". Read it as the kernel's type.");
     }
 }
 
@@ -128,12 +160,19 @@ void Packer::place_bits(const Item& item, const Type& type, Location location) {
 
 void Packer::place_opaque(const Item& item, const Type& type, Location location) {
     const gx_value& value = item.value;
+    const bool is_plain_struct = value.kind == GX_VALUE_PLAIN && value.type > GX_TYPE_POINTER;
+    if (!type.parts.empty() && (is_plain_struct || value.kind == GX_VALUE_RECORD)) {
+        return place_record(item, type, location);
+    }
     if (type.size == sizeof(std::uint64_t) && is_pointer_like(value)) {
         return place_pointer(item, type, location);
     }
     if (value.kind != GX_VALUE_PLAIN || size_of(value) != type.size) {
         refuse(item, "is ", value_text(value), ", but the kernel takes ", ByteSize{type.size},
                ", and gx cannot convert between the two. Pass a plain value of that size.");
+    }
+    if (!type.parts.empty() && value.type != GX_TYPE_UNKNOWN) {
+        warn_of_doubt(item, match_of(value, type), type);
     }
     place_bytes(item, type, location);
 }
@@ -162,19 +201,35 @@ void Packer::place_handle(const Item& item, const Type& type, Location location)
 
 /// For a value whose bytes are already the kernel's.
 void Packer::place_bytes(const Item& item, const Type& type, Location location) {
-    std::byte* const to = image_.at(location);
-    std::memcpy(to, bytes_of(item.value), type.size);
-    for_each_pointer(type, 0, [&](const Type& pointer, std::uint64_t offset) {
-        std::uint64_t address = 0;
-        std::memcpy(&address, to + offset, sizeof address);
-        const auto problem = admit_pointer(references_, pointer, address, 0, rules_.is_checked);
-        if (!problem.empty()) {
-            refuse_argument(signature_, item.argument(), item.path() + path_within(type, offset),
-                            problem);
-        }
-    });
-    if (location.is_returned && !item.is_read_only && item.value.data != nullptr) {
+    if (!rules_.only_reads) {
+        std::memcpy(image_.at(location), bytes_of(item.value), type.size);
+        check_pointers_in(item, type, image_.at(location));
+    }
+    if (is_wanted_back(item, location)) {
         image_.expect_back(location, {static_cast<std::byte*>(item.value.data), type.size});
+    }
+}
+
+/// For a plain value, or the elements of an array or a buffer.
+const Match& Packer::match_of(const gx_value& value, const Type& type) {
+    return records_.matches.of(host_type(value.type).layout, type);
+}
+
+void Packer::warn_of_doubt(const Item& item, const Match& match, const Type& type) {
+    if (!match.doubt.empty()) {
+        warn(item, Worry::layout, [&] {
+            return concat("is taken byte for byte, but ", match.doubt,
+                          ". Give both the same fields, with the same names.",
+                          both_layouts(host_type(item.value.type).layout, type));
+        });
+    }
+}
+
+void Packer::warn(const Item& item, Worry worry, FunctionRef<std::string()> problem) {
+    if (rules_.is_checked) {
+        records_.warnings.report(receiver_, item, worry, [&] {
+            return receiver_.message(item.argument(), item.path(), problem());
+        });
     }
 }
 

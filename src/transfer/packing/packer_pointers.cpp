@@ -2,11 +2,15 @@
 
 #include "base/arithmetic.hpp"
 #include "transfer/packing/host_types.hpp"
+#include "transfer/packing/pitch.hpp"
 
 #include <cstring>
 
 namespace gx::transfer {
 namespace {
+
+/// Looking up every address of a long array would take longer than copying it.
+constexpr std::uint64_t most_checked_elements = 256;
 
 /// What a pointer leads to, or null where that is void or unknown.
 const Type* known_element(const Type& pointer) {
@@ -15,19 +19,27 @@ const Type* known_element(const Type& pointer) {
     return is_known ? pointer.element : nullptr;
 }
 
-bool holds_address(const Item& item) {
+bool holds_address(const Item& item, const Type& pointer, Receiver receiver) {
     const gx_type type = item.value.type;
     // As an argument, an integer is far more often a count in the wrong place.
-    const bool is_field = item.parent != nullptr;
+    const bool may_be_integer =
+        item.parent != nullptr || receiver.is_variable() || is_function_pointer(pointer);
     return type == GX_TYPE_POINTER ||
-           (is_field && (type == GX_TYPE_UINT64 || type == GX_TYPE_INT64));
+           (may_be_integer && (type == GX_TYPE_UINT64 || type == GX_TYPE_INT64));
+}
+
+/// Pascal's nil is an array of some type that has no elements.
+bool is_nothing(const gx_value& value) {
+    return value.kind == GX_VALUE_NULL ||
+           (value.kind == GX_VALUE_ARRAY && value.count == 0 && value.data == nullptr);
 }
 
 } // namespace
 
 std::string admit_pointer(ReferenceChecker& references, const Type& pointer, std::uint64_t address,
                           std::uint64_t bytes, bool is_checked) {
-    if (address == 0 && bytes == 0) {
+    // No allocation holds a function, so its address cannot be looked up.
+    if (bytes == 0 && (address == 0 || is_function_pointer(pointer))) {
         return "";
     }
     std::string problem = references.admit_address(address, bytes);
@@ -42,59 +54,106 @@ std::string admit_pointer(ReferenceChecker& references, const Type& pointer, std
 
 void Packer::place_pointer(const Item& item, const Type& type, Location location) {
     const gx_value& value = item.value;
-    if (value.kind == GX_VALUE_NULL) {
-        return;
-    }
-    if (value.kind == GX_VALUE_DEVICE) {
-        if (rules_.is_checked && !has_elements_of(value, type)) {
-            refuse_elements(item, type);
+    if (value.kind == GX_VALUE_PLAIN && holds_address(item, type, receiver_)) {
+        if (rules_.only_reads) {
+            return place_bytes(item, type, location);
         }
-        return place_address(item, type, location, value.bits, size_of(value));
-    }
-    if (value.kind == GX_VALUE_PLAIN && holds_address(item)) {
         std::uint64_t address = 0;
         std::memcpy(&address, bytes_of(value), sizeof address);
         return place_address(item, type, location, address, 0);
     }
-    if (value.kind == GX_VALUE_PLAIN && (value.type < GX_TYPE_POINTER || value.data == nullptr)) {
+    if (is_nothing(value)) {
+        return;
+    }
+    if (value.kind == GX_VALUE_DEVICE) {
+        return place_buffer(item, type, location);
+    }
+    const bool is_variable = (value.flags & GX_VALUE_VARIABLE) != 0 && rules_.takes_host_data;
+    if (value.kind == GX_VALUE_PLAIN &&
+        (value.data == nullptr || (value.type < GX_TYPE_POINTER && !is_variable))) {
         refuse_kind(item, type, "Pass a buffer, and check the order of the arguments.");
     }
     if (!rules_.takes_host_data) {
         refuse(item, "is ", value_text(value),
-               ", in host memory, and a launch copies nothing. Upload or mirror it first, or use "
-               "Run (gx_run), which copies it there and back.");
+               receiver_.is_variable()
+                   ? ", in host memory, and the variable holds only an address. Use a buffer."
+                   : ", in host memory, and a launch copies nothing. Upload or mirror it first, or "
+                     "use Run (gx_run), which copies it there and back.");
     }
     place_host_data(item, type, location);
+}
+
+void Packer::place_buffer(const Item& item, const Type& type, Location location) {
+    const gx_value& value = item.value;
+    if (rules_.is_checked) {
+        admit_elements(item, type, false);
+    }
+    place_address(item, type, location, value.bits, size_of(value));
+    if (pitch_of(value) == 0 || rules_.arguments.empty()) {
+        return;
+    }
+    const Type* const element = known_element(type);
+    const std::uint64_t size = element != nullptr ? element->size : 1;
+    const bool has_neighbours =
+        item.parent != nullptr && item.parent->value.kind == GX_VALUE_RECORD;
+    if (!(has_neighbours && holds_pitch(item.parent->parts(), value, size)) &&
+        !holds_pitch(rules_.arguments, value, size)) {
+        warn(item, Worry::pitch, [&] {
+            return concat("has gaps between its rows, which start ", pitch_of(value),
+                          " bytes apart, and no argument tells the kernel so. Pass the pitch too, "
+                          "or use a buffer with no gaps, as UploadDense makes.");
+        });
+    }
 }
 
 void Packer::place_address(const Item& item, const Type& type, Location location,
                            std::uint64_t address, std::uint64_t bytes) {
     const std::string problem = admit_pointer(references_, type, address, bytes, rules_.is_checked);
-    if (!problem.empty()) {
+    if (!problem.empty() && item.is_unsure) {
+        warn(item, Worry::address, [&] { return problem; });
+    } else if (!problem.empty()) {
         refuse(item, problem);
     }
     std::memcpy(image_.at(location), &address, sizeof address);
+}
+
+void Packer::check_pointers_in(const Item& item, const Type& type, const std::byte* bytes) {
+    for_each_pointer(type, [&](const Type& pointer, std::uint64_t offset, bool is_unsure) {
+        std::uint64_t address = 0;
+        std::memcpy(&address, bytes + offset, sizeof address);
+        const auto problem = admit_pointer(references_, pointer, address, 0, rules_.is_checked);
+        if (problem.empty()) {
+            return;
+        }
+        const std::string path = item.path() + path_within(type, offset);
+        if (!is_unsure && !item.is_unsure) {
+            refuse_argument(receiver_, item.argument(), path, problem);
+        }
+        records_.warnings.report(receiver_, item.child(item.value, path_within(type, offset), 0),
+                                 Worry::address,
+                                 [&] { return receiver_.message(item.argument(), path, problem); });
+    });
 }
 
 void Packer::place_host_data(const Item& item, const Type& type, Location location) {
     const gx_value& value = item.value;
     const Type* const element = known_element(type);
     const bool is_returned = !item.is_read_only && (rules_.ignores_const || !type.element_is_const);
-
-    if (value.kind == GX_VALUE_ARRAY || (value.kind == GX_VALUE_PLAIN && element == nullptr)) {
-        if (has_elements_of(value, type)) {
-            if (const std::uint64_t size = size_of(value); size != 0) {
-                image_.borrow(location, {static_cast<std::byte*>(value.data), size},
-                              element != nullptr ? element->alignment : 1, is_returned);
-            }
-            return;
-        }
-        // Structs can be rearranged, but numbers of another type are a mistake.
-        if (host_type(value.type).layout.kind != Kind::record || element->kind != Kind::record) {
-            refuse_elements(item, type);
-        }
-    }
     const bool is_sequence = value.kind == GX_VALUE_ARRAY || value.kind == GX_VALUE_LIST;
+
+    if (item.is_read_only && element != nullptr && !type.element_is_const &&
+        !rules_.ignores_const && !(is_sequence && value.count == 0)) {
+        warn(item, Worry::read_only, [&] {
+            return concat("is read-only, so what the kernel writes through its ", type.name,
+                          " is lost. Pass data that can change, or make that a pointer to const.");
+        });
+    }
+    const bool is_like_array =
+        value.kind == GX_VALUE_ARRAY ||
+        (value.kind == GX_VALUE_PLAIN && (element == nullptr || value.type < GX_TYPE_POINTER));
+    if (is_like_array && admit_elements(item, type, true)) {
+        return borrow_array(item, element, location, is_returned);
+    }
     if (is_sequence && value.count == 0) {
         return;
     }
@@ -104,6 +163,24 @@ void Packer::place_host_data(const Item& item, const Type& type, Location locati
                "complete type, and load the kernel from source or a .gxm file.");
     }
     image_.link(location, build_pointee(item, *element, is_returned));
+}
+
+void Packer::borrow_array(const Item& item, const Type* element, Location location,
+                          bool is_returned) {
+    const std::span array(static_cast<std::byte*>(item.value.data), size_of(item.value));
+    if (array.empty()) {
+        return;
+    }
+    image_.borrow(location, array, element != nullptr ? element->alignment : 1, is_returned);
+    if (element == nullptr || !rules_.is_checked || innermost(*element).kind == Kind::number) {
+        return;
+    }
+    const std::uint64_t count = std::min(array.size() / element->size, most_checked_elements);
+    for (std::uint64_t index = 0; index < count; ++index) {
+        Item one = item.child(item.value, {}, index);
+        one.is_unsure = true;
+        check_pointers_in(one, *element, array.data() + index * element->size);
+    }
 }
 
 Location Packer::build_pointee(const Item& item, const Type& element, bool is_returned) {
@@ -137,26 +214,60 @@ Location Packer::build_pointee(const Item& item, const Type& element, bool is_re
     return location;
 }
 
-bool Packer::has_elements_of(const gx_value& value, const Type& pointer) {
-    const Type* const element = known_element(pointer);
+/// Returns false for structs that must be rearranged, and throws if nothing would help.
+bool Packer::admit_elements(const Item& item, const Type& pointer, bool can_rearrange) {
+    const gx_value& value = item.value;
+    const Type* element = known_element(pointer);
     if (element == nullptr || value.type == GX_TYPE_UNKNOWN) {
         return true;
     }
+    const Match* match = &match_of(value, *element);
+    if (!match->is_accepted && element->kind == Kind::array &&
+        match_of(value, innermost(*element)).is_accepted) {
+        element = &innermost(*element);
+        match = &match_of(value, *element);
+        can_rearrange = false;
+    }
+    if (can_rearrange ? match->is_best_as_bytes() : match->is_accepted) {
+        warn_of_doubt(item, *match, *element);
+        return true;
+    }
     const Type& given = host_type(value.type).layout;
-    return matches_.are_same(given, *element) ||
-           (element->kind == Kind::array && matches_.are_same(given, innermost(*element)));
+    if (!match->is_accepted && are_regrouped(given, *element)) {
+        if (size_of(value) % element->size != 0) {
+            refuse(item, "is ", value_text(value), " with ", ByteSize{size_of(value)},
+                   ", which is not a whole number of the kernel's ", element->name, ", of ",
+                   ByteSize{element->size}, ". Pad it, or pass a part.");
+        }
+        return true;
+    }
+    // Structs can be rearranged, but numbers of another type are a mistake.
+    if (!can_rearrange || !(match->is_accepted || (is_struct(given) && is_struct(*element)))) {
+        refuse_elements(item, *element);
+    }
+    return false;
 }
 
-void Packer::refuse_elements(const Item& item, const Type& pointer) const {
-    const Type& given = host_type(item.value.type).layout;
-    const Type& wanted = *pointer.element;
-    if (given.kind == Kind::record && wanted.kind == Kind::record) {
-        refuse(item, "is ", value_text(item.value), ", but the kernel reads ", wanted.name,
-               ". Give both the same fields, order and padding.\n  given:  ", layout_text(given),
-               "\n  kernel: ", layout_text(wanted));
+void Packer::refuse_elements(const Item& item, const Type& element) const {
+    const gx_value& value = item.value;
+    const Type& given = host_type(value.type).layout;
+    if (is_struct(given) && is_struct(element)) {
+        refuse(item, "is ", value_text(value), ", but the kernel reads ",
+               given.name == element.name ? "another " : "", element.name, ": ",
+               difference_text(given, element), ". Give both the same fields, order and padding.",
+               both_layouts(given, element));
     }
-    refuse(item, "is ", value_text(item.value), ", but the kernel reads ", wanted.name,
-           ". Use elements of that type; a converting copy can make them from other numbers.");
+    const bool is_bytes = given.kind == Kind::number && given.size == 1;
+    std::string cure = "Use elements of that type";
+    if (is_bytes || is_struct(given) || is_struct(element)) {
+        cure += value.kind == GX_VALUE_DEVICE
+                    ? ". If the bytes are such elements already, pass a view"
+                    : ". If the bytes are such elements already, upload them and pass a view";
+        cure += ": As<T>() in C#, as<T>() in C++, TGxView in Pascal, or gx_buffer_view.";
+    } else {
+        cure += "; a converting copy can make them from other numbers.";
+    }
+    refuse(item, "is ", value_text(value), ", but the kernel reads ", element.name, ". ", cure);
 }
 
 } // namespace gx::transfer

@@ -72,6 +72,26 @@ public sealed unsafe partial class GpuContext
             AllocatePitched<T>(Require.NotNull(values).GetLength(2), values.GetLength(1), values.GetLength(0)),
             to => to.CopyFrom(values));
 
+    /// <summary>Copies an array to new memory with no gaps, where [y, x] is element y × width + x.</summary>
+    public DeviceBuffer<T> UploadDense<T>(T[,] values)
+        where T : unmanaged
+    {
+        fixed (T* first = Require.NotNull(values))
+        {
+            return Upload<T>((nint)first, values.LongLength);
+        }
+    }
+
+    /// <summary>Copies an array, indexed [z, y, x], to new memory with no gaps.</summary>
+    public DeviceBuffer<T> UploadDense<T>(T[,,] values)
+        where T : unmanaged
+    {
+        fixed (T* first = Require.NotNull(values))
+        {
+            return Upload<T>((nint)first, values.LongLength);
+        }
+    }
+
     /// <summary>Wraps device memory that another library owns. Disposing the result frees nothing.</summary>
     public DeviceBuffer<T> Borrow<T>(DevicePointer address, long length)
         where T : unmanaged

@@ -214,6 +214,12 @@ internal sealed unsafe class Exports(Func<string, IntPtr> find)
         (delegate* unmanaged[Cdecl]<IntPtr, byte*, gx_value*, int>)find("gx_mirror_pull_field");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, int> gx_mirror_release =
         (delegate* unmanaged[Cdecl]<IntPtr, int>)find("gx_mirror_release");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, byte*, gx_value*, int> gx_module_write_value =
+        (delegate* unmanaged[Cdecl]<IntPtr, byte*, gx_value*, int>)find("gx_module_write_value");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, byte*, gx_value*, int> gx_module_read_value =
+        (delegate* unmanaged[Cdecl]<IntPtr, byte*, gx_value*, int>)find("gx_module_read_value");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, byte*, uint, ulong*, ulong*, int> gx_module_get_elements =
+        (delegate* unmanaged[Cdecl]<IntPtr, byte*, uint, ulong*, ulong*, int>)find("gx_module_get_elements");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, uint, ulong, gx_buffer*, int> gx_buffer_alloc =
         (delegate* unmanaged[Cdecl]<IntPtr, uint, ulong, gx_buffer*, int>)find("gx_buffer_alloc");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, uint, ulong, ulong, ulong, gx_buffer*, int> gx_buffer_alloc_pitched =

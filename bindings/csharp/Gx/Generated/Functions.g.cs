@@ -960,6 +960,37 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // The module does not keep alive the buffer, texture or mirror that a variable is given.
+    public static int gx_module_write_value(ModuleHandle? module, string? name, gx_value* value)
+    {
+        using var raw_name = new Utf8(name);
+        int result = Loader.Exports.gx_module_write_value(GxHandle.ValueOf(module), raw_name.Pointer, value);
+        GC.KeepAlive(module);
+        return result;
+    }
+
+    // Stores the variable's numbers and addresses in `value`'s data, or after an error, nothing.
+    public static int gx_module_read_value(ModuleHandle? module, string? name, gx_value* value)
+    {
+        using var raw_name = new Utf8(name);
+        int result = Loader.Exports.gx_module_read_value(GxHandle.ValueOf(module), raw_name.Pointer, value);
+        GC.KeepAlive(module);
+        return result;
+    }
+
+    // As gx_module_get_symbol, and warns if the variable is not made of `type`. Bytes always suit.
+    public static int gx_module_get_elements(ModuleHandle? module, string? name, uint type, out ulong address, out ulong bytes)
+    {
+        using var raw_name = new Utf8(name);
+        ulong raw_address = default;
+        ulong raw_bytes = default;
+        int result = Loader.Exports.gx_module_get_elements(GxHandle.ValueOf(module), raw_name.Pointer, type, &raw_address, &raw_bytes);
+        GC.KeepAlive(module);
+        address = raw_address;
+        bytes = raw_bytes;
+        return result;
+    }
+
     // As gx_alloc. Free the result's address with gx_free.
     public static int gx_buffer_alloc(ContextHandle? context, uint type, ulong length, gx_buffer* @out)
     {

@@ -132,8 +132,12 @@ internal static partial class Abi
     public const int GX_VALUE_HANDLE = 6;
     // Refused by path. `data` is text, such as "a string".
     public const int GX_VALUE_UNSUPPORTED = 7;
-    // A flag: nothing in this value is ever copied back.
+    // Nothing in it is ever copied back.
     public const int GX_VALUE_READ_ONLY = 1;
+    // gx_run may take this plain number for a pointer to one.
+    public const int GX_VALUE_VARIABLE = 2;
+    // This buffer's rows have gaps, and `data` is cast from its pitch.
+    public const int GX_VALUE_PADDED = 4;
     public const int GX_ADDRESS_CLAMP = 0;
     // As in CUDA, it clamps unless coordinates are normalised.
     public const int GX_ADDRESS_WRAP = 1;
@@ -383,8 +387,8 @@ internal unsafe struct gx_launch_config
 }
 
 // An argument, or a part of one. Under GX_TYPE_UNKNOWN, `count` is in bytes. Fields match by
-// name, ignoring case and underscores, or by position if they have no names. Two records or
-// lists with the same `data` are one object.
+// name, ignoring case, underscores and prefixes such as m_, or by position if they have no
+// names. Two records or lists with the same `data` are one object.
 [StructLayout(LayoutKind.Sequential)]
 internal unsafe struct gx_value
 {

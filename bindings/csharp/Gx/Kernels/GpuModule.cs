@@ -8,6 +8,7 @@ public sealed unsafe class GpuModule : IDisposable
     private readonly ContextReference _context;
     private readonly ModuleHandle _handle;
     private readonly ConcurrentDictionary<string, Kernel> _kernels = new();
+    private readonly ConcurrentDictionary<string, GpuResource[]> _referents = new();
 
     internal GpuModule(ContextHandle context, ModuleHandle handle)
     {
@@ -35,9 +36,11 @@ public sealed unsafe class GpuModule : IDisposable
     public Kernel this[string name] =>
         _kernels.TryGetValue(Require.NotNull(name), out Kernel? kernel) ? kernel : Find(name);
 
-    /// <summary>Sets a <c>__constant__</c> or <c>__device__</c> variable, which must have this size.</summary>
+    /// <summary>Sets a <c>__constant__</c>, <c>__device__</c> or <c>__managed__</c> variable.</summary>
+    /// <remarks>The value is checked and converted as a launch's argument is.</remarks>
+    /// <exception cref="GxMismatchException">It does not fit the variable's type.</exception>
     public void WriteSymbol<T>(string name, T value)
-        where T : unmanaged => WriteSymbol(name, new ReadOnlySpan<T>(&value, 1));
+        where T : unmanaged => Write(name, Plain<T>(GX_VALUE_PLAIN, &value, 1), []);
 
     /// <inheritdoc cref="WriteSymbol{T}(string, T)"/>
     public void WriteSymbol<T>(string name, T[] values)
@@ -49,24 +52,44 @@ public sealed unsafe class GpuModule : IDisposable
     {
         fixed (T* first = values)
         {
-            Check(gx_module_write_symbol(_handle, Require.NotNull(name), first, Require.Bytes<T>(values.Length)));
+            Write(name, Plain<T>(GX_VALUE_ARRAY, first, values.Length), []);
         }
     }
 
-    /// <summary>Reads a <c>__constant__</c> or <c>__device__</c> variable, which must have this size.</summary>
+    /// <summary>Sets a variable from anything else that a launch takes, such as an object or a buffer.</summary>
+    /// <remarks>Until the variable's next write, the module keeps such a buffer from the collector.</remarks>
+    public void WriteSymbol(string name, object? value)
+    {
+        using var tree = new ValueTree([value]);
+        Write(name, *tree.Values, [.. tree.Resources]);
+    }
+
+    /// <summary>Reads a variable, converting it where at most rounding is lost.</summary>
+    /// <exception cref="GxMismatchException">The type cannot hold it.</exception>
     public T ReadSymbol<T>(string name)
         where T : unmanaged
     {
-        T value;
-        Check(gx_module_read_symbol(_handle, Require.NotNull(name), &value, (ulong)sizeof(T)));
-        return value;
+        T result = default;
+        gx_value value = Plain<T>(GX_VALUE_PLAIN, &result, 1);
+        Check(gx_module_read_value(_handle, Require.NotNull(name), &value));
+        return result;
+    }
+
+    /// <summary>Reads a variable into an array of its length, or into an object with its fields.</summary>
+    public void ReadSymbol<T>(string name, T destination)
+        where T : class
+    {
+        using var tree = new ValueTree([Require.NotNull(destination)]);
+        Check(gx_module_read_value(_handle, Require.NotNull(name), tree.Values));
+        tree.WriteBack();
     }
 
     /// <summary>A variable's memory as a buffer, for arrays and parts. It ends with the module.</summary>
     public DeviceBuffer<T> GetSymbol<T>(string name)
         where T : unmanaged
     {
-        Check(gx_module_get_symbol(_handle, Require.NotNull(name), out ulong address, out ulong bytes));
+        Check(gx_module_get_elements(
+            _handle, Require.NotNull(name), PlainType<T>.RequiredId, out ulong address, out ulong bytes));
         if ((long)bytes % sizeof(T) != 0)
         {
             throw new GxMismatchException(
@@ -100,9 +123,24 @@ public sealed unsafe class GpuModule : IDisposable
             }
 
             _kernels.Clear();
+            _referents.Clear();
             _handle.Dispose();
             _context.Dispose();
         }
+    }
+
+    private static gx_value Plain<T>(uint kind, T* first, int length)
+        where T : unmanaged
+    {
+        uint type = PlainType<T>.Id;
+        long count = type == GX_TYPE_UNKNOWN ? (long)length * sizeof(T) : length;
+        return new gx_value { kind = kind, type = type, data = first, count = (ulong)count };
+    }
+
+    private void Write(string name, gx_value value, GpuResource[] referents)
+    {
+        Check(gx_module_write_value(_handle, Require.NotNull(name), &value));
+        _referents[name] = referents;
     }
 
     private Kernel Find(string name)

@@ -82,12 +82,8 @@ internal sealed unsafe class PlainType
         Member[] members = IsInlineArray(type, fields)
             ? [Elements(Of(fields[0].FieldType)!, size)]
             : [.. fields.Select(field => Locate(field, size))];
-        if (Overlap([.. members.OrderBy(member => member.Offset)]))
-        {
-            members = [];
-        }
-
-        return new PlainType(Define(Reflection.NameOf(type), size, members), size, members);
+        uint id = Define(Reflection.NameOf(type), size, members);
+        return new PlainType(id, size, Overlap([.. members.OrderBy(member => member.Offset)]) ? [] : members);
     }
 
     private static bool IsInlineArray(Type type, FieldInfo[] fields) =>

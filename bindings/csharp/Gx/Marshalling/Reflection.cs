@@ -25,9 +25,9 @@ internal static class Reflection
             return null;
         }
 
-        // The compiler stores the property X in "<X>k__BackingField".
+        // The compiler stores the property X in "<X>k__BackingField", and F#'s in "X@".
         int end = field.Name.IndexOf('>');
-        return end > 1 ? field.Name.Substring(1, end - 1) : field.Name;
+        return end > 1 ? field.Name.Substring(1, end - 1) : field.Name.TrimEnd('@');
     }
 
     public static string NameOf(Type type)

@@ -49,6 +49,9 @@ internal sealed unsafe class ValueTree : IDisposable
 
     public uint Count { get; }
 
+    /// <summary>The buffers, textures and the like among the values.</summary>
+    public IEnumerable<GpuResource> Resources => _described.Keys.OfType<GpuResource>();
+
     /// <summary>Stores the plain fields that the library changed. It writes arrays in place.</summary>
     public void WriteBack()
     {
@@ -79,6 +82,11 @@ internal sealed unsafe class ValueTree : IDisposable
         if (value is Pointer)
         {
             return new gx_value { kind = GX_VALUE_PLAIN, type = GX_TYPE_POINTER, bits = (ulong)Pointer.Unbox(value) };
+        }
+
+        if (value is IHostVariable variable)
+        {
+            value = variable.Cell;
         }
 
         // The library knows a shared array by its address, so thousands of rows need no remembering here.

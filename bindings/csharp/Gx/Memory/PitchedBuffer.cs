@@ -11,7 +11,7 @@ public sealed unsafe class PitchedBuffer<T> : ShapedBuffer<T>
     private readonly BufferHandle _memory;
     private readonly gx_buffer _rows;
     private readonly bool _ownsMemory;
-    private readonly long _lengthWithGaps;
+    private readonly gx_value _argument;
 
     internal PitchedBuffer(BufferHandle memory, gx_buffer rows, bool ownsMemory)
         : base(checked((int)rows.shape[0]), (int)rows.shape[1], (int)rows.shape[2])
@@ -19,7 +19,9 @@ public sealed unsafe class PitchedBuffer<T> : ShapedBuffer<T>
         _memory = memory;
         _rows = rows;
         _ownsMemory = ownsMemory;
-        _lengthWithGaps = (ownsMemory ? Pitch * Height * Depth : (long)Buffers.Bytes(rows)) / sizeof(T);
+        gx_value argument;
+        Check(gx_buffer_get_value(&rows, &argument));
+        _argument = ownsMemory ? argument with { count = (ulong)(Pitch * Height * Depth / sizeof(T)) } : argument;
     }
 
     /// <summary>The bytes from one row's start to the next.</summary>
@@ -56,8 +58,7 @@ public sealed unsafe class PitchedBuffer<T> : ShapedBuffer<T>
         return texture;
     }
 
-    internal override void Describe(out gx_value value) =>
-        Arguments.DescribeDevice(Address.Value, _rows.type, _lengthWithGaps, out value);
+    internal override void Describe(out gx_value value) => value = _argument with { bits = Address.Value };
 
     private protected override void Release()
     {

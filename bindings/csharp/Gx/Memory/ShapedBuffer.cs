@@ -43,7 +43,7 @@ public abstract unsafe class ShapedBuffer<T> : GpuResource
 
     /// <summary>Uploads into a region, from rows <paramref name="rowPitch"/> bytes apart at a host address.</summary>
     public void CopyFrom(nint source, long rowPitch, BufferRegion region) =>
-        Copy(At(region), InRows(source, rowPitch, region));
+        Copy(At(region), InRows<T>(source, rowPitch, region));
 
     /// <summary>Uploads every element.</summary>
     public void CopyFrom(T[,] source)
@@ -97,7 +97,7 @@ public abstract unsafe class ShapedBuffer<T> : GpuResource
 
     /// <summary>Downloads a region, into rows <paramref name="rowPitch"/> bytes apart at a host address.</summary>
     public void CopyTo(nint destination, long rowPitch, BufferRegion region) =>
-        Copy(InRows(destination, rowPitch, region), At(region));
+        Copy(InRows<T>(destination, rowPitch, region), At(region));
 
     /// <summary>Downloads every element.</summary>
     public void CopyTo(T[,] destination)
@@ -125,6 +125,23 @@ public abstract unsafe class ShapedBuffer<T> : GpuResource
     public Task CopyToAsync(Memory<T> destination, GpuStream stream) =>
         Completion.OfCopy<T>(Require.NotNull(stream), destination, host =>
             Copy(Buffers.OnHost<T>((void*)host, destination.Length), Native, stream));
+
+    /// <summary>Uploads rows of another number, which start <paramref name="rowPitch"/> bytes apart.</summary>
+    /// <remarks>
+    /// Each becomes value × scale + offset. With a stream, this only queues the copy: leave the memory untouched
+    /// until the stream has done it.
+    /// </remarks>
+    public void ConvertFrom<THost>(
+        nint source, long rowPitch, double scale = 1, double offset = 0, GpuStream? stream = null)
+        where THost : unmanaged =>
+        Buffers.Convert(Native, InRows<THost>(source, rowPitch, Whole), scale, offset, stream, this);
+
+    /// <summary>Downloads into rows of another number, which start <paramref name="rowPitch"/> bytes apart.</summary>
+    /// <inheritdoc cref="ConvertFrom{THost}" path="/remarks"/>
+    public void ConvertTo<THost>(
+        nint destination, long rowPitch, double scale = 1, double offset = 0, GpuStream? stream = null)
+        where THost : unmanaged =>
+        Buffers.Convert(InRows<THost>(destination, rowPitch, Whole), Native, scale, offset, stream, this);
 
     /// <summary>Downloads every element into a new array, row after row.</summary>
     public T[] ToArray()
@@ -156,8 +173,9 @@ public abstract unsafe class ShapedBuffer<T> : GpuResource
     private static gx_buffer InSpan(void* first, int length, BufferRegion size, int rowStride) =>
         Buffers.Reshape(Buffers.OnHost<T>(first, length), size.Width, size.Height, size.Depth, rowStride);
 
-    private static gx_buffer InRows(nint first, long rowPitch, BufferRegion size) =>
-        Buffers.Of<T>(size.Width, size.Height, size.Depth) with
+    private static gx_buffer InRows<THost>(nint first, long rowPitch, BufferRegion size)
+        where THost : unmanaged =>
+        Buffers.Of<THost>(size.Width, size.Height, size.Depth) with
         {
             host = (void*)first,
             row_pitch = Require.Unsigned(rowPitch),
