@@ -48,8 +48,7 @@ void ForkJoinPool::offer(Job& job) {
         const std::scoped_lock guard(lock_);
         open_jobs_.push_back(&job);
     }
-    ++offers_;
-    offers_.notify_all();
+    offers_.advance();
 }
 
 void ForkJoinPool::perform(Job& job, bool is_caller) noexcept {
@@ -69,8 +68,9 @@ void ForkJoinPool::withdraw(Job& job) noexcept {
         std::erase(open_jobs_, &job);
     }
     linger_until([&] { return job.helpers_at_work == 0; });
-    for (std::uint32_t seen = departures_; job.helpers_at_work != 0; seen = departures_) {
-        departures_.wait(seen);
+    for (std::uint32_t seen = departures_.read(); job.helpers_at_work != 0;
+         seen = departures_.read()) {
+        departures_.wait_past(seen);
     }
 }
 
@@ -97,16 +97,15 @@ ForkJoinPool::Job* ForkJoinPool::join_job() {
 
 void ForkJoinPool::serve() {
     while (true) {
-        const std::uint32_t seen = offers_;
+        const std::uint32_t seen = offers_.read();
         if (Job* const job = join_job()) {
             perform(*job, false);
             --job->helpers_at_work;
-            ++departures_;
-            departures_.notify_all();
+            departures_.advance();
             // Jobs tend to come in runs.
-            linger_until([&] { return offers_ != seen; });
+            linger_until([&] { return offers_.read() != seen; });
         } else {
-            offers_.wait(seen);
+            offers_.wait_past(seen);
         }
     }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/event_count.hpp"
 #include "base/function_ref.hpp"
 #include "base/spin_lock.hpp"
 
@@ -30,8 +31,8 @@ private:
 
     SpinLock lock_;
     std::vector<Job*> open_jobs_;
-    std::atomic<std::uint32_t> offers_ = 0;
-    std::atomic<std::uint32_t> departures_ = 0; ///< Not the job's, which ends with its last one.
+    EventCount offers_;
+    EventCount departures_; ///< Not the job's, which ends with its last one.
     std::mutex growing_;
     unsigned helpers_ = 0;
 };
