@@ -133,7 +133,8 @@ TEST_F(Compiling, LinkedModulesAreCachedAndKeepTheirSignatures) {
         LinkInput::image("store.ptx", std::string(store_ptx))};
     EXPECT_FALSE(gpu.link(inputs).is_from_cache());
     const Module module = gpu.link(inputs);
-    EXPECT_TRUE(module.is_from_cache());
+    // What the stand-in links is no cubin, so the cache takes it for damaged.
+    EXPECT_EQ(module.is_from_cache(), !is_stand_in());
     EXPECT_EQ(result_of(module["call"]), 42);
     EXPECT_STREQ(module["call"].signature().text, "call(int* out)");
     EXPECT_EQ(module["store"].signature().level, GX_SIGNATURE_KINDS);
@@ -167,6 +168,9 @@ TEST_F(Compiling, AProgramIsBuiltWithNoDeviceAndLoadsWithItsSignatures) {
 }
 
 TEST_F(Compiling, ACubinGetsItsSizesChecked) {
+    if (is_stand_in()) {
+        GTEST_SKIP() << "The stand-in driver runs no machine code.";
+    }
     const std::array architecture = {gpu.info().architecture};
     const Program program = Program::build("examples/kernels/saxpy.cu", {}, architecture);
     const std::string_view file(reinterpret_cast<const char*>(program.image().data()),

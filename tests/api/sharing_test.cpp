@@ -7,7 +7,7 @@ namespace {
 class Sharing : public ApiTest {
 protected:
     void SetUp() override {
-        if (!is_gpu()) {
+        if (!is_gpu() || is_stand_in()) {
             GTEST_SKIP() << "Sharing with other libraries needs a GPU.";
         }
     }

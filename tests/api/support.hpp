@@ -60,6 +60,11 @@ protected:
 
     bool is_gpu() const { return gpu.info().is_gpu != 0; }
 
+    /// The stand-in driver passes for a GPU, but runs no machine code and serves no other library.
+    bool is_stand_in() const {
+        return is_gpu() && std::string_view(gpu.info().name).starts_with("gx CPU device");
+    }
+
     template <class T>
     Buffer<T> cell(T value = {}) const {
         return gpu.upload(std::array{value});

@@ -4,7 +4,14 @@ endif()
 
 # Only its soname is the driver's, so nothing finds it by chance. Once a process has opened it by
 # its path, it is what a request for libcuda.so.1 gets.
-add_library(stand_in_driver MODULE stand_in_driver.cpp stand_in_pools.cpp stand_in_streams.cpp)
+add_library(stand_in_driver MODULE
+  stand_in_aliases.cpp
+  stand_in_driver.cpp
+  stand_in_pools.cpp
+  stand_in_streams.cpp
+  stand_in_wddm.cpp
+  stand_in_wddm_memory.cpp
+)
 target_link_libraries(stand_in_driver PRIVATE gx_cpu)
 target_link_options(stand_in_driver PRIVATE LINKER:-soname,libcuda.so.1 LINKER:--exclude-libs,ALL)
 target_compile_options(stand_in_driver PRIVATE -O0)
@@ -43,6 +50,7 @@ gx_add_test(hardening LINK hardening_support SOURCES
   scaling_test.cpp
   scenarios.cpp
   valid_arguments.cpp
+  wddm_test.cpp
 )
 target_include_directories(hardening_tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 

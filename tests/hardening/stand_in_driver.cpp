@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdlib>
 #include <map>
 #include <string_view>
 
@@ -85,6 +86,9 @@ Api make_table() {
     add_reusing_pools(api);
     add_stream_delays(api);
     add_captures(api);
+    if (std::getenv("GX_STAND_IN_WDDM") != nullptr) {
+        add_wddm(api);
+    }
     return api;
 }
 

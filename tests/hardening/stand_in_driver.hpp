@@ -3,6 +3,7 @@
 #include <cuda.h>
 
 #include <atomic>
+#include <chrono>
 #include <set>
 #include <string>
 
@@ -16,6 +17,11 @@ struct StandIn {
     int major_architecture = 7;
     CUresult start_result = CUDA_SUCCESS;
     std::set<std::string> missing_functions;
+
+    // These count only if GX_STAND_IN_WDDM is set as the library is opened. The CPU device is slow,
+    // so its watchdog is more patient than Windows' 2 seconds.
+    std::size_t card_bytes = std::size_t{6} << 30;
+    std::chrono::seconds watchdog{120};
 
     /// Some of the work that is queued first waits for up to this long.
     std::atomic<std::uint32_t> most_delay_microseconds = 0;

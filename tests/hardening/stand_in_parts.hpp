@@ -21,4 +21,8 @@ void add_captures(driver::Api& api);
 CUresult CUDAAPI begin_capture(CUstream stream, CUstreamCaptureMode mode);
 CUresult CUDAAPI end_capture(CUstream stream, CUgraph* out);
 
+/// Windows' driver model. The first includes the second.
+void add_wddm(driver::Api& api);
+void add_wddm_memory(driver::Api& api);
+
 } // namespace gx::test

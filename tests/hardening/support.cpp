@@ -26,6 +26,8 @@ namespace {
     exit_with_result();
 }
 
+} // namespace
+
 StandIn& load_stand_in() {
     const auto programs = std::filesystem::read_symlink("/proc/self/exe").parent_path();
     void* const library = dlopen((programs / "../lib/libstand_in_driver.so").c_str(), RTLD_NOW);
@@ -34,8 +36,6 @@ StandIn& load_stand_in() {
     }
     return *reinterpret_cast<StandIn* (*)()>(dlsym(library, "gx_stand_in"))();
 }
-
-} // namespace
 
 std::span<const std::byte> kernel_image() {
     static const std::vector<std::byte> image = [] {

@@ -33,6 +33,9 @@ std::span<const std::byte> kernel_image();
 
 std::uint64_t count_handles();
 
+/// Makes the stand-in this process's driver, if gx has loaded none yet.
+StandIn& load_stand_in();
+
 /// Runs `body` in a new process, in which gx has loaded nothing yet.
 void in_own_process(const std::function<void()>& body);
 

@@ -101,6 +101,11 @@ bool has_peer_access(const Device& device, int ordinal) {
 
 std::string admit_foreign(Device& device, CUdeviceptr address, std::uint64_t bytes) {
     DriverView view = ask_driver(device, address);
+    if (!view.is_on_device() && view.device_address != 0 && view.device_address != address) {
+        return concat("is ", Hex{address}, ", the host's address of registered memory, which ",
+                      device.driver().id(), " has at ", Hex{view.device_address},
+                      ". Pass the buffer, or its address on the device.");
+    }
     if (!is_foreign(view, device) && bytes == 0 && !device.addresses().was_freed(address)) {
         view = ask_driver(device, address - 1); // It may be one past the end.
     }
@@ -159,6 +164,13 @@ bool may_be_from_malloc(Device& device, CUdeviceptr address) {
            platform::is_only_reserved(reinterpret_cast<const void*>(address));
 }
 
+CUmemorytype memory_type_in_graph(const Device& device, CUdeviceptr address) {
+    const bool is_restricted =
+        device.driver().attribute(CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS) == 0 &&
+        ask_driver(device, address).is_managed != 0;
+    return is_restricted ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_UNIFIED;
+}
+
 HostKind classify_host(Device& device, const void* pointer, std::uint64_t bytes,
                        KeepAlive& keep_alive, std::string_view subject) {
     const auto address = reinterpret_cast<CUdeviceptr>(pointer);
@@ -166,11 +178,13 @@ HostKind classify_host(Device& device, const void* pointer, std::uint64_t bytes,
         fail(Status::argument, subject,
              pointer == nullptr ? " is null." : " runs past the end of the address space.");
     }
-    auto region = device.addresses().find(address);
-    if (region && region->kind == AddressMap::Kind::host && address != region->end()) {
-        const bool is_whole = bytes <= region->end() - address;
-        keep_alive.add(std::move(region->resource));
-        return is_whole ? HostKind::direct : HostKind::partly_pinned;
+    for (const AddressMap* map : {&device.addresses(), &device.host_addresses()}) {
+        auto region = map->find(address);
+        if (region && region->kind == AddressMap::Kind::host && address != region->end()) {
+            const bool is_whole = bytes <= region->end() - address;
+            keep_alive.add(std::move(region->resource));
+            return is_whole ? HostKind::direct : HostKind::partly_pinned;
+        }
     }
     const DriverView view = ask_driver(device, address);
     if (view.is_on_device()) {

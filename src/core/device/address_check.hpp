@@ -20,6 +20,9 @@ void require_range(Device& device, CUdeviceptr address, std::uint64_t bytes, Kee
 /// only kernels can use them.
 bool may_be_from_malloc(Device& device, CUdeviceptr address);
 
+/// How a graph's copy names an address. Under WDDM, managed memory may not be called unified.
+CUmemorytype memory_type_in_graph(const Device& device, CUdeviceptr address);
+
 enum class HostKind : std::uint8_t {
     pageable,
     direct,       ///< Pinned or managed: the device copies it by itself, in stream order.

@@ -1,14 +1,17 @@
 #include "core/device/allocator.hpp"
 
 #include "base/backoff.hpp"
+#include "base/log.hpp"
 #include "core/device/release_thread.hpp"
 
 namespace gx::core {
 
 Allocator::Allocator(Timeline::SharedContext context, std::uint64_t total_bytes,
                      std::shared_ptr<QueuedWork> work, std::shared_ptr<ReleaseQueue> releases)
-    : context_(std::move(context)), total_bytes_(total_bytes), work_(std::move(work)),
-      releases_(std::move(releases)), pool_(*context_, total_bytes / 4),
+    : context_(std::move(context)), total_bytes_(total_bytes),
+      // Windows' driver model has no attribute of its own, but it always lacks this.
+      may_spill_(context_->attribute(CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS) == 0),
+      work_(std::move(work)), releases_(std::move(releases)), pool_(*context_, total_bytes / 4),
       poller_([this] { return tidy(); }) {}
 
 Allocator::~Allocator() {
@@ -51,6 +54,10 @@ Block Allocator::allocate(std::uint64_t bytes) {
         }
     }
 
+    if (may_spill_) {
+        avoid_spilling(block.bytes);
+    }
+
     // With no gap, a pointer to freed memory could pass for one past the end of its neighbour.
     const std::uint64_t gap = keeps_spares() ? 1 : 0;
     const CUresult result = with_room([&] { return pool_.take(block.address, block.bytes + gap); });
@@ -70,6 +77,22 @@ void Allocator::hold_back_a_runaway_loop() noexcept {
     };
     for (const Backoff backoff; sweep() == Progress::running && is_far_ahead();) {
         backoff.pause();
+    }
+}
+
+/// Under WDDM, a full device moves memory to the host and reports nothing.
+void Allocator::avoid_spilling(std::uint64_t bytes) {
+    constexpr std::uint64_t least_worth_asking = 1 << 20;
+    const auto has_room = [&] {
+        const driver::Current current(*context_);
+        std::size_t free = 0;
+        std::size_t total = 0;
+        context_->check(context_->api().MemGetInfo(&free, &total), "measure the free memory");
+        return free >= bytes ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+    };
+    if (bytes >= least_worth_asking && with_room(has_room) != CUDA_SUCCESS) {
+        warn(concat(context_->id(), " is full. Windows keeps the rest in host memory, which is ",
+                    "much slower. Free some, or work in smaller parts."));
     }
 }
 

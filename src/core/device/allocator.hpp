@@ -37,6 +37,7 @@ private:
     Progress sweep() noexcept;
 
     void hold_back_a_runaway_loop() noexcept;
+    void avoid_spilling(std::uint64_t bytes);
     void recycle(Block block) noexcept;
     void recycle_awaited(Block block) noexcept;
     void give_back(Block block) noexcept;
@@ -45,6 +46,7 @@ private:
 
     Timeline::SharedContext context_;
     std::uint64_t total_bytes_;
+    bool may_spill_;
     std::shared_ptr<QueuedWork> work_;
     std::shared_ptr<ReleaseQueue> releases_;
     Pool pool_;

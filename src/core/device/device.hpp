@@ -31,6 +31,8 @@ public:
     CUmemoryPool pool() const noexcept { return allocator_->pool().native(); }
 
     AddressMap& addresses() noexcept { return addresses_; }
+    /// Registered memory by its address on the host, where the device has another, as under WDDM.
+    AddressMap& host_addresses() noexcept { return host_addresses_; }
     const std::shared_ptr<QueuedWork>& work() const noexcept { return work_; }
     const std::shared_ptr<Allocator>& allocator() const noexcept { return allocator_; }
     ReleaseQueue& releases() noexcept { return *releases_; }
@@ -59,6 +61,7 @@ private:
     std::shared_ptr<ReleaseQueue> releases_;
     std::shared_ptr<Allocator> allocator_;
     AddressMap addresses_;
+    AddressMap host_addresses_;
     transfer::ParallelStager parallel_stager_;
     transfer::SmallDownloadStager small_download_stager_;
     transfer::AsyncStager async_stager_;

@@ -56,6 +56,10 @@ void HostMemory::publish(std::uint64_t bytes, std::shared_ptr<const Resource> ke
         context_->driver().check(context_->api().MemHostGetDevicePointer(&address_, host_, 0),
                                  "map host memory");
     }
+    if (const auto on_host = reinterpret_cast<CUdeviceptr>(host_); on_host != address_) {
+        context_->device().host_addresses().insert({on_host, bytes, AddressMap::Kind::host, keeper},
+                                                   this);
+    }
     context_->device().addresses().insert(
         {address_, bytes, AddressMap::Kind::host, std::move(keeper)}, this);
 }
@@ -66,6 +70,7 @@ HostMemory::~HostMemory() {
     }
     Device& own = context_->device();
     own.addresses().erase(address_, this);
+    own.host_addresses().erase(reinterpret_cast<CUdeviceptr>(host_), this);
     if (address_ == 0) {
         return;
     }

@@ -1,5 +1,6 @@
 #include "core/streams/branch.hpp"
 
+#include "core/device/address_check.hpp"
 #include "core/streams/graph.hpp"
 
 namespace gx::core {
@@ -26,11 +27,12 @@ void Branch::add_copy(const CUDA_MEMCPY3D& copy, KeepAlive uses) {
 }
 
 void Branch::add_copy(CUdeviceptr to, CUdeviceptr from, std::uint64_t bytes, KeepAlive uses) {
-    add_copy({.srcMemoryType = CU_MEMORYTYPE_UNIFIED,
+    const Device& device = graph_.context().device();
+    add_copy({.srcMemoryType = memory_type_in_graph(device, from),
               .srcDevice = from,
               .srcPitch = bytes,
               .srcHeight = 1,
-              .dstMemoryType = CU_MEMORYTYPE_UNIFIED,
+              .dstMemoryType = memory_type_in_graph(device, to),
               .dstDevice = to,
               .dstPitch = bytes,
               .dstHeight = 1,
