@@ -27,6 +27,17 @@ target_include_directories(gx INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/
 
 if(WIN32)
   set_target_properties(gx PROPERTIES PREFIX "")
+  if(MINGW)
+    find_program(GX_DLLTOOL NAMES llvm-dlltool-19 llvm-dlltool)
+  endif()
+  # MSVC's linker can drop imports from GNU's kind of import library. Every linker takes LLVM's.
+  if(GX_DLLTOOL)
+    set(exports ${CMAKE_CURRENT_BINARY_DIR}/gx.def)
+    set_target_properties(gx PROPERTIES IMPORT_PREFIX "" IMPORT_SUFFIX .lib)
+    target_link_options(gx PRIVATE LINKER:--output-def,${exports})
+    add_custom_command(TARGET gx POST_BUILD
+      COMMAND ${GX_DLLTOOL} -m i386:x86-64 -D gx.dll -d ${exports} -l $<TARGET_LINKER_FILE:gx>)
+  endif()
 else()
   set_target_properties(gx PROPERTIES SOVERSION 1 LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
   # gx's threads never stop, so its code must never be unloaded.

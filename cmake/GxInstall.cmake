@@ -6,6 +6,9 @@ include(GNUInstallDirs)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/gx)
 
 install(TARGETS gx EXPORT gx INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+if(GX_DLLTOOL)
+  install(FILES $<TARGET_LINKER_FILE:gx> TYPE LIB RENAME libgx.dll.a)
+endif()
 install(DIRECTORY include/gx TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 
@@ -19,6 +22,7 @@ install(FILES ${PROJECT_BINARY_DIR}/gx.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pk
 
 if(GX_BUILD_COMMAND)
   file(RELATIVE_PATH library_from_command ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-  set_target_properties(gx_command PROPERTIES INSTALL_RPATH $ORIGIN/${library_from_command})
+  # In the Pascal archive, the library lies beside the command.
+  set_target_properties(gx_command PROPERTIES INSTALL_RPATH "$ORIGIN/${library_from_command};$ORIGIN")
   install(TARGETS gx_command)
 endif()

@@ -52,3 +52,40 @@ build_windows() {
 build_dotnet() {
     quietly dotnet build "$1" --configuration Release --disable-build-servers
 }
+
+# run_suite [options of suite.py]: the tests and examples of every language.
+run_suite() {
+    local jobs=2
+    # Some tests measure a GPU's free memory.
+    if [[ ${GX_DEVICE:-} != cpu* && (-e /dev/nvidiactl || -e /dev/dxg) ]]; then
+        jobs=1
+    fi
+    GX_LIBRARY=$PWD/build/lib/libgx.so scripts/suite.py --jobs $jobs \
+        build/dotnet/bin/Gx.Tests/release/Gx.Tests.dll build/bin "$@"
+}
+
+# Free Pascal's units for Windows, which Debian does not ship.
+export win64_units=$PWD/build/windows/pascal-units
+build_win64_units() {
+    if [[ ! -f $win64_units/consoletestrunner.ppu ]]; then
+        quietly bindings/pascal/build-win64-units "$win64_units"
+    fi
+}
+
+# Readies Wine, until stop_wine. Its share \\server\share is the drive C.
+start_wine() {
+    # Without the overrides, a new prefix offers to download .NET and a browser.
+    export WINEPREFIX=$PWD/build/wine WINEDEBUG=-all
+    export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
+    mkdir -p "$WINEPREFIX"
+    stop_wine
+    wineserver --persistent=600
+    wine wineboot --init >"$WINEPREFIX.log" 2>&1
+    mkdir -p "$WINEPREFIX/dosdevices/unc/server"
+    ln -sfn "$WINEPREFIX/drive_c" "$WINEPREFIX/dosdevices/unc/server/share"
+}
+
+stop_wine() {
+    wineserver --kill || true
+    wineserver --wait
+}

@@ -9,13 +9,18 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 import time
-from dataclasses import dataclass
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 from pathlib import Path
+from xml.etree import ElementTree
 
 SKIPPED_EXIT_CODE = 77
 TIME_LIMIT_SECONDS = 600
-EXAMPLE_PREFIXES = ("c_", "cpp_", "pascal_")
+SHOWN_CHARACTERS = 6000
+EXAMPLE_PREFIXES = ("c_", "cpp_", "pascal_", "delphi_")
 
 
 @dataclass
@@ -23,66 +28,114 @@ class Tally:
     passed: int = 0
     failed: int = 0
     skipped: int = 0
+    failures: list[str] = field(default_factory=list)
+    skip_reasons: set[str] = field(default_factory=set)
 
     def add(self, other: "Tally") -> None:
         self.passed += other.passed
         self.failed += other.failed
         self.skipped += other.skipped
 
+    def count(self, failure: str | None, skip_reason: str | None) -> None:
+        if failure is not None:
+            self.failed += 1
+            self.failures.append(failure[:SHOWN_CHARACTERS])
+        elif skip_reason is not None:
+            self.skipped += 1
+            self.skip_reasons.add(skip_reason.strip().rpartition("\n")[2])
+        else:
+            self.passed += 1
+
     def __str__(self) -> str:
         return f"{self.passed} passed, {self.failed} failed, {self.skipped} skipped"
 
 
-def last_number(pattern: str, output: str) -> int:
-    matches = re.findall(pattern, output, re.MULTILINE)
-    return int(matches[-1]) if matches else 0
+def read_junit(report: ElementTree.Element) -> Tally:
+    tally = Tally()
+    for test in report.iter("testcase"):
+        problems = [each.text or "" for each in test if each.tag in ("failure", "error")]
+        name = f"{test.get('classname')}.{test.get('name')}"
+        skip = test.find("skipped")
+        tally.count(
+            failure="\n".join([name, *problems]) if problems else None,
+            skip_reason=None if skip is None else skip.get("message") or skip.text or "",
+        )
+    return tally
 
 
-def read_tally(output: str) -> Tally | None:
-    """Reads the summary of GoogleTest, xUnit or the Pascal runner. An example has none."""
-    if "[  PASSED  ]" in output:
-        ran = last_number(r"^\[=+\] (\d+) tests? from", output)
-        passed = last_number(r"^\[  PASSED  \] (\d+) test", output)
-        skipped = last_number(r"^\[  SKIPPED \] (\d+) test", output)
-        return Tally(passed, ran - passed - skipped, skipped)
-    if found := re.search(r"Total: (\d+), Errors: \d+, Failed: (\d+), Skipped: (\d+)", output):
-        total, failed, skipped = map(int, found.groups())
-        return Tally(total - failed - skipped, failed, skipped)
-    if found := re.search(r"^(\d+) passed, (\d+) failed, (\d+) skipped", output, re.MULTILINE):
-        return Tally(*map(int, found.groups()))
-    return None
+def read_fpcunit(report: ElementTree.Element) -> Tally:
+    tally = Tally()
+    for test in report.iter("Test"):
+        result, message = test.get("Result"), test.findtext("Message", "")
+        tally.count(
+            failure=None if result in ("OK", "Ignored") else f"{test.get('Name')}\n{message}",
+            skip_reason=re.sub(r"^\w+\.\w+: ", "", message) if result == "Ignored" else None,
+        )
+    return tally
 
 
-def skip_reasons(output: str) -> list[str]:
-    on_next_line = r"(?:: Skipped|\[SKIP\])\r?\n\s*(.+)"
-    on_same_line = r"^(?:Skipped:?|SKIPPED \S+) (.+)"
-    found = re.findall(f"{on_next_line}|{on_same_line}", output, re.MULTILINE)
-    return sorted({(after or beside).strip() for after, beside in found})
+@dataclass
+class Runner:
+    """A test framework: how to ask it for a report, and how to read that."""
+
+    ask: Callable[[Path], list[str]]
+    read: Callable[[ElementTree.Element], Tally]
 
 
-def run(name: str, command: list[str]) -> Tally:
-    started = time.monotonic()
-    result = subprocess.run(
-        ["timeout", str(TIME_LIMIT_SECONDS), *command],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        errors="replace",
-        env={**os.environ, "GTEST_BRIEF": "1", "NO_COLOR": "1"},
-        check=False,
-    )
-    tally = read_tally(result.stdout)
-    if result.returncode == SKIPPED_EXIT_CODE:
-        tally = Tally(skipped=1)
-    elif result.returncode != 0:
-        print(result.stdout[-6000:])
-        tally = tally or Tally()
+# Under Wine, only a relative path means the same file.
+GOOGLETEST = Runner(lambda file: [f"--gtest_output=xml:{os.path.relpath(file)}"], read_junit)
+FPCUNIT = Runner(lambda file: ["--report", os.path.relpath(file)], read_fpcunit)
+XUNIT = Runner(lambda file: ["-result-junit", str(file)], read_junit)
+
+
+def runner_of(program: Path) -> Runner | None:
+    """An example has none, and its exit code is its whole result."""
+    if program.suffix == ".dll":
+        return XUNIT
+    if not program.stem.endswith("_tests"):
+        return None
+    return FPCUNIT if program.name.startswith(("pascal_", "delphi_")) else GOOGLETEST
+
+
+def tally_of(exit_code: int, runner: Runner | None, report: Path) -> Tally:
+    if runner is None:
+        is_skipped = exit_code == SKIPPED_EXIT_CODE
+        return Tally(skipped=1) if is_skipped else Tally(int(exit_code == 0), int(exit_code != 0))
+    try:
+        tally = runner.read(ElementTree.parse(report).getroot())
+    except (OSError, ElementTree.ParseError):
+        tally = Tally()
+    # A program may crash or leak after its report, or end before it has run anything.
+    if exit_code != 0 or tally.passed + tally.skipped == 0:
         tally.failed = max(tally.failed, 1)
-    elif tally is None:
-        tally = Tally(passed=1)
-    print(f"  {name:<22} {tally} ({time.monotonic() - started:.1f} s)", flush=True)
-    for reason in skip_reasons(result.stdout):
-        print(f"      skipped: {reason}")
+    return tally
+
+
+def run(program: Path, through: list[str]) -> Tally:
+    started = time.monotonic()
+    runner = runner_of(program)
+    launcher = [*through, "dotnet"] if program.suffix == ".dll" else through
+    with tempfile.TemporaryDirectory() as folder:
+        report = Path(folder, "report.xml")
+        command = [*launcher, str(program.resolve()), *(runner.ask(report) if runner else [])]
+        result = subprocess.run(
+            ["timeout", str(TIME_LIMIT_SECONDS), *command],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            errors="replace",
+            env={**os.environ, "GTEST_BRIEF": "1", "NO_COLOR": "1"},
+            check=False,
+        )
+        tally = tally_of(result.returncode, runner, report)
+    if runner is None and tally.skipped:
+        tally.skip_reasons.add(result.stdout.strip().removeprefix("Skipped: "))
+    lines = [f"FAILED {failure}" for failure in tally.failures]
+    if tally.failed and not lines:
+        lines.append(f"{result.stdout[-SHOWN_CHARACTERS:]}\nIts exit code was {result.returncode}.")
+    lines.append(f"  {program.name:<22} {tally} ({time.monotonic() - started:.1f} s)")
+    lines += [f"      skipped: {reason}" for reason in sorted(tally.skip_reasons)]
+    print("\n".join(lines), flush=True)
     return tally
 
 
@@ -105,14 +158,17 @@ def find_programs(path: Path) -> list[Path]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("paths", nargs="+", type=Path, help="programs, or folders of them")
-    parser.add_argument("--through", help="a command that runs each program, such as wine")
+    parser.add_argument("--through", default="", help="a command that runs each, such as wine")
+    parser.add_argument("--without", nargs="+", default=[], help="programs to leave out, by name")
+    parser.add_argument("--jobs", type=int, default=1, help="how many to run at once")
     arguments = parser.parse_args()
 
+    programs = [program for path in arguments.paths for program in find_programs(path)]
+    programs = [program for program in programs if program.name not in arguments.without]
     total = Tally()
-    for path in arguments.paths:
-        for program in find_programs(path):
-            launcher = ["dotnet"] if program.suffix == ".dll" else (arguments.through or "").split()
-            total.add(run(program.name, [*launcher, str(program.resolve())]))
+    with ThreadPoolExecutor(arguments.jobs) as pool:
+        for tally in pool.map(lambda program: run(program, arguments.through.split()), programs):
+            total.add(tally)
     print(f"suite: {total}")
     if tally_file := os.environ.get("GX_TALLY"):
         with open(tally_file, "a", encoding="utf-8") as file:

@@ -87,6 +87,9 @@ TEST(Reader, LeavesLinesColumnsAndDirectivesInPlace) {
 }
 
 TEST(Reader, TakesTimeInLineWithTheText) {
+#ifdef _WIN32
+    GTEST_SKIP() << "Windows' clock() counts the time that other processes take too.";
+#endif
     const auto seconds_for = [](const std::string& start, const std::string& part, int count) {
         std::string text = "template <class T> __global__ void k0() { C0; }" + start;
         for (int number = 0; number < count; ++number) {

@@ -163,15 +163,15 @@ end;
 
 procedure TProcessTest.Passes(const Scenario, LibraryPath: string);
 var
-  Usual: string;
+  Usual: AnsiString;
 begin
   Usual := GetEnvironmentVariable('GX_LIBRARY');
 {$IFDEF MSWINDOWS}
-  SetEnvironmentVariable('GX_LIBRARY', PChar(BoolToStr(LibraryPath = '', Usual, LibraryPath)));
+  SetEnvironmentVariable('GX_LIBRARY', PAnsiChar(BoolToStr(LibraryPath = '', Usual, LibraryPath)));
   try
     AssertEquals(0, ExecuteProcess(ParamStr(0), [Scenario]));
   finally
-    SetEnvironmentVariable('GX_LIBRARY', PChar(Usual));
+    SetEnvironmentVariable('GX_LIBRARY', PAnsiChar(Usual));
   end;
 {$ELSE}
   AssertEquals(0, ExecuteProcess('/usr/bin/env',

@@ -5,8 +5,9 @@ program Tests;
 
 uses
   {$IFDEF UNIX}cthreads,{$ENDIF}
-  Classes, fpcunit, testregistry, Support, ArgumentTests, NestingTests, MemoryTests, ModuleTests,
-  StreamTests, TextureTests, LimitTests, ValueTests, ThreadTests, NotifyTests, SourceTests, ProcessTests;
+  Classes, fpcunit, testregistry, xmltestreport, Support,
+  ArgumentTests, NestingTests, MemoryTests, ModuleTests, StreamTests, TextureTests, LimitTests,
+  ValueTests, ThreadTests, NotifyTests, SourceTests, ProcessTests;
 
 procedure Report(const Verdict: string; Entries: TFPList);
 var
@@ -16,14 +17,21 @@ begin
     WriteLn(Verdict, ' ', TTestFailure(Entry).AsString);
 end;
 
-procedure RunAll;
+// With a file name, it also writes fpcunit's own report there.
+procedure RunAll(const ReportFile: string);
 var
+  Writer: TXMLResultsWriter;
   Outcome: TTestResult;
   Failed: Integer;
 begin
   Outcome := TTestResult.Create;
+  Writer := TXMLResultsWriter.Create(nil);
   try
+    Writer.FileName := ReportFile;
+    Outcome.AddListener(Writer);
     GetTestRegistry.Run(Outcome);
+    if ReportFile <> '' then
+      Writer.WriteResult(Outcome);
     Report('SKIPPED', Outcome.IgnoredTests);
     Report('FAILED', Outcome.Failures);
     Report('FAILED', Outcome.Errors);
@@ -33,14 +41,15 @@ begin
     ExitCode := Ord(Failed > 0);
   finally
     Outcome.Free;
+    Writer.Free;
   end;
 end;
 
 begin
   GlobalSkipIfNoLeaks := True;
   HaltOnNotReleased := True;
-  if ParamCount = 0 then
-    RunAll
+  if (ParamCount = 0) or (ParamStr(1) = '--report') then
+    RunAll(ParamStr(2))
   else
     RunScenario(ParamStr(1));
 end.

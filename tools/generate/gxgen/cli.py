@@ -5,7 +5,15 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from . import csharp, csharp_families, exports, layout_tests, pascal, pascal_packages, pascal_vectors
+from . import (
+    csharp,
+    csharp_families,
+    exports,
+    layout_tests,
+    pascal,
+    pascal_packages,
+    pascal_vectors,
+)
 from .model import Header, HeaderError
 from .parser import parse, read_header
 

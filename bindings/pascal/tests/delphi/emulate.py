@@ -59,7 +59,7 @@ def with_delphi_system(text: str) -> str:
     first = re.search(r"^(uses|implementation)\b", text, re.MULTILINE)
     if first and first[1] == "uses":
         return f"{text[: first.end()]} DelphiSystem,{text[first.end() :]}"
-    return re.sub(r"^interface\b", "interface uses DelphiSystem;", text, count=1, flags=re.M)
+    return text.replace("\ninterface\n", "\ninterface uses DelphiSystem;\n", 1)
 
 
 def as_delphi(file: Path, own_units: set[str]) -> str:
@@ -77,7 +77,7 @@ def as_client(file: Path) -> str:
 def field_names(body: str) -> Iterator[str]:
     body = ROUTINE.sub("~", body)
     body = re.sub(r"\bcase\s+(\w+\s*:)?[^;]*?\bof\b", lambda tag: f"{tag[1] or ''};", body)
-    body = re.sub(r"[\w, ]+:\s*\(|\b(?:strict|private|public|type|var)\b", ";", body)
+    body = re.sub(r"[\w, ]+:\s*\(|(?<!&)\b(?:strict|private|public|type|var)\b", ";", body)
     for declaration in body.split(";"):
         if found := re.match(r"\s*([\w&,\s]+):", declaration):
             yield from re.findall(r"\w+", found[1])
@@ -112,7 +112,8 @@ def main() -> int:
     files = [file for folder in sorted(folders) for file in sources_in(folder)]
     own_units = {file.stem.lower() for file in files}
     texts = {
-        file.name: as_client(file) if file.parent.resolve() == HERE.parent
+        file.name: as_client(file)
+        if file.parent.resolve() == HERE.parent
         else as_delphi(file, own_units)
         for file in files
     }
