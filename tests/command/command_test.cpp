@@ -107,6 +107,20 @@ TEST_F(Files, NamesAFileThatIsMissingOrDamaged) {
     EXPECT_THAT(failure_of(exit_failure, {"inspect", "-DX", version1}), HasSubstr("need a .cu"));
 }
 
+TEST_F(Sources, InspectShowsBitFieldsUnionsAndEnums) {
+    const std::string source = write("cell.cu", R"(enum Mode { slow, fast = 4 };
+        struct Cell { unsigned a : 1, b : 3; union { float f; Mode mode; }; };
+        __global__ void take(Cell cell) {})");
+    EXPECT_THAT(output_of({"inspect", source}), HasSubstr("     0.1        unsigned int b : 3\n"
+                                                          "       4     4  float f\n"
+                                                          "       4     4  Mode mode\n"));
+    EXPECT_THAT(output_of({"inspect", source}), HasSubstr("  slow = 0\n  fast = 4\n"));
+    const Json types = Json::parse(output_of({"inspect", "--json", source}))["types"];
+    const Json parts = types[0]["parts"];
+    EXPECT_EQ(parts[1]["bit_count"], 3);
+    EXPECT_EQ(types[parts[3]["type"].get<unsigned>()]["enumerators"]["fast"], 4);
+}
+
 TEST_F(Sources, BuildsAModuleThatRuns) {
     write("factor.h", "#define FACTOR (BASE + 1)");
     const std::string source = write("scale.cu", R"(#include <factor.h>

@@ -76,7 +76,18 @@ FIELD(gx_member, name, 0, 8);
 FIELD(gx_member, offset, 8, 8);
 FIELD(gx_member, layout, 16, 8);
 
-SIZE(gx_layout, 64);
+SIZE(gx_part, 32);
+FIELD(gx_part, name, 0, 8);
+FIELD(gx_part, offset, 8, 8);
+FIELD(gx_part, layout, 16, 8);
+FIELD(gx_part, first_bit, 24, 4);
+FIELD(gx_part, bit_count, 28, 4);
+
+SIZE(gx_enumerator, 16);
+FIELD(gx_enumerator, name, 0, 8);
+FIELD(gx_enumerator, value, 8, 8);
+
+SIZE(gx_layout, 88);
 FIELD(gx_layout, kind, 0, 4);
 FIELD(gx_layout, number, 4, 4);
 FIELD(gx_layout, name, 8, 8);
@@ -87,6 +98,10 @@ FIELD(gx_layout, length, 40, 8);
 FIELD(gx_layout, fields, 48, 8);
 FIELD(gx_layout, field_count, 56, 4);
 FIELD(gx_layout, element_is_const, 60, 4);
+FIELD(gx_layout, parts, 64, 8);
+FIELD(gx_layout, enumerators, 72, 8);
+FIELD(gx_layout, part_count, 80, 4);
+FIELD(gx_layout, enumerator_count, 84, 4);
 
 SIZE(gx_signature, 40);
 FIELD(gx_signature, name, 0, 8);

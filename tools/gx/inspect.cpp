@@ -30,6 +30,9 @@ public:
         for (std::size_t next = 0; next < types_.size(); ++next) {
             add(types_[next]->element);
             add(fields_of(*types_[next]));
+            for (const gx_part& part : parts_of(*types_[next])) {
+                add(part.layout);
+            }
         }
     }
 
@@ -104,22 +107,53 @@ void print_kernel(const gx_signature& kernel, std::ostream& out) {
     }
 }
 
-std::string struct_drawing(const gx_layout& type) {
+/// A bit-field's offset is its byte and its first bit there.
+void print_parts(const gx_layout& type, std::ostream& out) {
+    print_row({"", "offset", "size", "field"}, out);
+    for (const auto& [name, offset, layout, first_bit, bit_count] : parts_of(type)) {
+        Row row{"", std::to_string(offset), std::to_string(layout->size),
+                declaration_of({name, offset, layout})};
+        if (bit_count != 0) {
+            row.offset += '.' + std::to_string(first_bit);
+            row.size = "";
+            row.content += " : " + std::to_string(bit_count);
+        }
+        print_row(row, out);
+    }
+}
+
+/// Empty for a type that its name says enough of.
+std::string drawing_of(const gx_layout& type) {
     std::ostringstream out;
-    out << "struct " << printable(type.name) << ": " << type.size << " bytes, aligned to "
-        << type.alignment << '\n';
-    print_members(fields_of(type), type.size, false, out);
+    if (type.enumerator_count != 0) {
+        out << "enum " << printable(type.name) << ": " << number_words.at(type.number) << '\n';
+        for (const auto& [name, value] : enumerators_of(type)) {
+            out << "  " << printable(name) << " = " << value << '\n';
+        }
+    } else if (type.kind == GX_LAYOUT_STRUCT || type.part_count != 0) {
+        out << "struct " << printable(type.name) << ": " << type.size << " bytes, aligned to "
+            << type.alignment << '\n';
+        if (type.part_count != 0) {
+            print_parts(type, out);
+        } else {
+            print_members(fields_of(type), type.size, false, out);
+        }
+    }
     return out.str();
+}
+
+Json member_json(const gx_member& member, const TypeList& types) {
+    return {{"name", member.name},
+            {"offset", member.offset},
+            {"size", member.layout->size},
+            {"type_name", member.layout->name},
+            {"type", types.index_of(member.layout)}};
 }
 
 Json members_json(Members members, const TypeList& types) {
     Json list = Json::array();
     for (const gx_member& member : members) {
-        list.push_back({{"name", member.name},
-                        {"offset", member.offset},
-                        {"size", member.layout->size},
-                        {"type_name", member.layout->name},
-                        {"type", types.index_of(member.layout)}});
+        list.push_back(member_json(member, types));
     }
     return list;
 }
@@ -140,6 +174,14 @@ Json type_json(const gx_layout& type, const TypeList& types) {
     } else if (type.kind == GX_LAYOUT_STRUCT) {
         object["fields"] = members_json(fields_of(type), types);
     }
+    for (const auto& [name, offset, layout, first_bit, bit_count] : parts_of(type)) {
+        Json& part = object["parts"].emplace_back(member_json({name, offset, layout}, types));
+        part["first_bit"] = first_bit;
+        part["bit_count"] = bit_count;
+    }
+    for (const auto& [name, value] : enumerators_of(type)) {
+        object["enumerators"][name] = value;
+    }
     return object;
 }
 
@@ -155,12 +197,9 @@ void print_kernels(Kernels kernels, std::ostream& out) {
         print_kernel(*kernel, out);
     }
     const TypeList types(kernels);
-    std::set<std::string> drawn;
+    std::set<std::string> drawn = {""};
     for (const gx_layout* type : types.all()) {
-        if (type->kind != GX_LAYOUT_STRUCT) {
-            continue;
-        }
-        if (const auto [drawing, is_new] = drawn.insert(struct_drawing(*type)); is_new) {
+        if (const auto [drawing, is_new] = drawn.insert(drawing_of(*type)); is_new) {
             out << '\n' << *drawing;
         }
     }

@@ -17,4 +17,12 @@ inline Members fields_of(const gx_layout& layout) {
     return {layout.fields, layout.field_count};
 }
 
+inline std::span<const gx_part> parts_of(const gx_layout& layout) {
+    return {layout.parts, layout.part_count};
+}
+
+inline std::span<const gx_enumerator> enumerators_of(const gx_layout& layout) {
+    return {layout.enumerators, layout.enumerator_count};
+}
+
 } // namespace gx::command

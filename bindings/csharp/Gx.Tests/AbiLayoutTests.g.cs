@@ -113,10 +113,31 @@ public sealed unsafe class AbiLayoutTests
     }
 
     [Fact]
+    public void PartIsAsInC()
+    {
+        gx_part value;
+        Assert.Equal(32, sizeof(gx_part));
+        Assert.Equal(0, (byte*)&value.name - (byte*)&value);
+        Assert.Equal(8, (byte*)&value.offset - (byte*)&value);
+        Assert.Equal(16, (byte*)&value.layout - (byte*)&value);
+        Assert.Equal(24, (byte*)&value.first_bit - (byte*)&value);
+        Assert.Equal(28, (byte*)&value.bit_count - (byte*)&value);
+    }
+
+    [Fact]
+    public void EnumeratorIsAsInC()
+    {
+        gx_enumerator value;
+        Assert.Equal(16, sizeof(gx_enumerator));
+        Assert.Equal(0, (byte*)&value.name - (byte*)&value);
+        Assert.Equal(8, (byte*)&value.value - (byte*)&value);
+    }
+
+    [Fact]
     public void LayoutIsAsInC()
     {
         gx_layout value;
-        Assert.Equal(64, sizeof(gx_layout));
+        Assert.Equal(88, sizeof(gx_layout));
         Assert.Equal(0, (byte*)&value.kind - (byte*)&value);
         Assert.Equal(4, (byte*)&value.number - (byte*)&value);
         Assert.Equal(8, (byte*)&value.name - (byte*)&value);
@@ -127,6 +148,10 @@ public sealed unsafe class AbiLayoutTests
         Assert.Equal(48, (byte*)&value.fields - (byte*)&value);
         Assert.Equal(56, (byte*)&value.field_count - (byte*)&value);
         Assert.Equal(60, (byte*)&value.element_is_const - (byte*)&value);
+        Assert.Equal(64, (byte*)&value.parts - (byte*)&value);
+        Assert.Equal(72, (byte*)&value.enumerators - (byte*)&value);
+        Assert.Equal(80, (byte*)&value.part_count - (byte*)&value);
+        Assert.Equal(84, (byte*)&value.enumerator_count - (byte*)&value);
     }
 
     [Fact]

@@ -185,6 +185,8 @@ type
   PUInt32 = ^UInt32;
   Pgx_layout = ^gx_layout;
   Pgx_member = ^gx_member;
+  Pgx_part = ^gx_part;
+  Pgx_enumerator = ^gx_enumerator;
   Pgx_header = ^gx_header;
   Pgx_signature = ^gx_signature;
   PPgx_signature = ^Pgx_signature;
@@ -309,6 +311,22 @@ type
     layout: Pgx_layout;
   end;
 
+  // A member as it is declared, which may be a bit-field or lie in a union.
+  gx_part = record
+    name: PAnsiChar;
+    offset: UInt64;
+    layout: Pgx_layout;
+    // Within the byte at its offset, counted from the lowest.
+    first_bit: UInt32;
+    // 0 unless it is a bit-field.
+    bit_count: UInt32;
+  end;
+
+  gx_enumerator = record
+    name: PAnsiChar;
+    value: Int64;
+  end;
+
   // A type as the kernel sees it. Layouts form cycles only through pointers.
   gx_layout = record
     // A GX_LAYOUT_ value.
@@ -325,6 +343,12 @@ type
     fields: Pgx_member;
     field_count: UInt32;
     element_is_const: UInt32;
+    // Since ABI 2. All members of a type with bit-fields or unions, or else NULL.
+    parts: Pgx_part;
+    // Since ABI 2. Those of an enum, which is a number.
+    enumerators: Pgx_enumerator;
+    part_count: UInt32;
+    enumerator_count: UInt32;
   end;
 
   gx_signature = record

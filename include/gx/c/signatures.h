@@ -21,6 +21,20 @@ typedef struct gx_member {
     const struct gx_layout* layout;
 } gx_member;
 
+/** A member as it is declared, which may be a bit-field or lie in a union. */
+typedef struct gx_part {
+    const char* name;
+    uint64_t offset;
+    const struct gx_layout* layout;
+    uint32_t first_bit; /**< Within the byte at its offset, counted from the lowest. */
+    uint32_t bit_count; /**< 0 unless it is a bit-field. */
+} gx_part;
+
+typedef struct gx_enumerator {
+    const char* name;
+    int64_t value;
+} gx_enumerator;
+
 /** A type as the kernel sees it. Layouts form cycles only through pointers. */
 typedef struct gx_layout {
     uint32_t kind;  /**< A GX_LAYOUT_ value. */
@@ -33,6 +47,11 @@ typedef struct gx_layout {
     const gx_member* fields;
     uint32_t field_count;
     uint32_t element_is_const;
+    /** Since ABI 2. All members of a type with bit-fields or unions, or else NULL. */
+    const gx_part* parts;
+    const gx_enumerator* enumerators; /**< Since ABI 2. Those of an enum, which is a number. */
+    uint32_t part_count;
+    uint32_t enumerator_count;
 } gx_layout;
 
 typedef struct gx_signature {

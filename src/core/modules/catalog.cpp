@@ -31,6 +31,18 @@ std::set<std::string> expressions_for(const std::string& name, const reflect::Si
     return expressions;
 }
 
+/// The first of the items' views, which `kept` then owns, or null if there are none.
+template <class View, class Item, class Make>
+const View* keep_views(std::deque<std::vector<View>>& kept, const std::vector<Item>& items,
+                       const Make& make) {
+    if (items.empty()) {
+        return nullptr;
+    }
+    std::vector<View>& views = kept.emplace_back(items.size());
+    std::ranges::transform(items, views.begin(), make);
+    return views.data();
+}
+
 } // namespace
 
 Catalog::Catalog(reflect::Signatures signatures, std::vector<compiler::SymbolFinder> finders)
@@ -48,6 +60,10 @@ Catalog::Catalog(reflect::Signatures signatures, std::vector<compiler::SymbolFin
             .fields = add_members(type->fields),
             .field_count = static_cast<std::uint32_t>(type->fields.size()),
             .element_is_const = type->element_is_const ? 1U : 0U,
+            .parts = add_parts(type->parts),
+            .enumerators = add_enumerators(type->enumerators),
+            .part_count = static_cast<std::uint32_t>(type->parts.size()),
+            .enumerator_count = static_cast<std::uint32_t>(type->enumerators.size()),
         };
     }
     for (const reflect::Signature& kernel : signatures_.kernels) {
@@ -92,14 +108,22 @@ const reflect::Signature* Catalog::find_by_meaning(const std::string& name) cons
 }
 
 const gx_member* Catalog::add_members(const std::vector<reflect::Member>& members) {
-    if (members.empty()) {
-        return nullptr;
-    }
-    std::vector<gx_member>& views = members_.emplace_back();
-    for (const reflect::Member& member : members) {
-        views.push_back({member.name.c_str(), member.offset, &layouts_[member.type]});
-    }
-    return views.data();
+    return keep_views(members_, members, [&](const auto& member) {
+        return gx_member{member.name.c_str(), member.offset, &layouts_[member.type]};
+    });
+}
+
+const gx_part* Catalog::add_parts(const std::vector<reflect::Member>& parts) {
+    return keep_views(parts_, parts, [&](const auto& part) {
+        return gx_part{part.name.c_str(), part.offset, &layouts_[part.type], part.first_bit,
+                       part.bit_count};
+    });
+}
+
+const gx_enumerator* Catalog::add_enumerators(const std::vector<reflect::Enumerator>& all) {
+    return keep_views(enumerators_, all, [](const auto& each) {
+        return gx_enumerator{each.name.c_str(), each.value};
+    });
 }
 
 } // namespace gx::core

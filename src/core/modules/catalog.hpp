@@ -33,6 +33,8 @@ public:
 private:
     const reflect::Signature* find_by_meaning(const std::string& name) const;
     const gx_member* add_members(const std::vector<reflect::Member>& members);
+    const gx_part* add_parts(const std::vector<reflect::Member>& parts);
+    const gx_enumerator* add_enumerators(const std::vector<reflect::Enumerator>& all);
 
     reflect::Signatures signatures_;
     std::vector<compiler::SymbolFinder> finders_;
@@ -40,6 +42,8 @@ private:
     mutable std::map<std::string, const reflect::Signature*> meanings_;
     std::map<const reflect::Type*, gx_layout> layouts_;
     std::deque<std::vector<gx_member>> members_;
+    std::deque<std::vector<gx_part>> parts_;
+    std::deque<std::vector<gx_enumerator>> enumerators_;
     std::deque<std::string> texts_;
     std::deque<gx_signature> kernels_;
     std::vector<const gx_signature*> kernel_list_;

@@ -274,6 +274,26 @@ internal unsafe struct gx_member
     public gx_layout* layout;
 }
 
+// A member as it is declared, which may be a bit-field or lie in a union.
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct gx_part
+{
+    public byte* name;
+    public ulong offset;
+    public gx_layout* layout;
+    // Within the byte at its offset, counted from the lowest.
+    public uint first_bit;
+    // 0 unless it is a bit-field.
+    public uint bit_count;
+}
+
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct gx_enumerator
+{
+    public byte* name;
+    public long value;
+}
+
 // A type as the kernel sees it. Layouts form cycles only through pointers.
 [StructLayout(LayoutKind.Sequential)]
 internal unsafe struct gx_layout
@@ -292,6 +312,12 @@ internal unsafe struct gx_layout
     public gx_member* fields;
     public uint field_count;
     public uint element_is_const;
+    // Since ABI 2. All members of a type with bit-fields or unions, or else NULL.
+    public gx_part* parts;
+    // Since ABI 2. Those of an enum, which is a number.
+    public gx_enumerator* enumerators;
+    public uint part_count;
+    public uint enumerator_count;
 }
 
 [StructLayout(LayoutKind.Sequential)]
