@@ -129,6 +129,19 @@ TEST_F(WholePrograms, MayBeInTheDialectThatNvccTakes) {
               223);
 }
 
+TEST_F(WholePrograms, MayNameHostFunctionsWithoutCallingThem) {
+    EXPECT_EQ(answer_of(R"(
+        template <class T> struct HasSize {
+            template <class U> static int test(decltype(&U::size));
+            template <class U> static char test(...);
+            enum { value = sizeof(test<T>(0)) == sizeof(int) };
+        };
+        template <class T> struct Shown { void show(T) {} };
+        template <class T> struct Box : Shown<T> { using Shown<T>::show; T size; };
+        __global__ void answer(int* out) { *out = 10 * HasSize<Box<int>>::value + HasSize<int>::value; })"),
+              10);
+}
+
 TEST_F(WholePrograms, MayMakeKernelsAndLaunchersInOneMacro) {
     EXPECT_EQ(answer_of(R"(
         #define KERNEL(name, ...) \

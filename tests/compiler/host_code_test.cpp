@@ -76,6 +76,7 @@ TEST_F(HostCode, HidesNoMistakeInDeviceCode) {
                     "__global__ void k(int* p) { *p = S().f(); }",
              base + "const int n = 1; namespace a { const int n = tpyo;\n"
                     "__global__ void k(int* p) { *p = n; } }",
+             base + "struct S : Base { int f(); }; __device__ int g() { return S().f(); }",
              base + "struct Unused { __device__ int f() { return tpyo; } };",
              base + "template <class T> __global__ void k(T* p) { p->tpyo = 1; }\n"
                     "void start(int* p) { k<<<1, 1>>>(p); }",

@@ -28,10 +28,11 @@ constexpr std::string_view host_headers =
     "setjmp signal spawn stdalign stdarg stdatomic strings syslog termios tgmath time unistd utime "
     "values wchar wctype cpuid intrin "
     "aclapi comdef commctrl conio crtdbg direct dos io mmsystem new objbase process psapi sddl "
-    "sdkddkver shellapi shlobj shlwapi strsafe tchar versionhelpers winbase windef windows "
+    "sdkddkver shellapi shlobj shlwapi strsafe tchar tlhelp32 versionhelpers winbase windef "
+    "windows "
     "windowsx winsock winsock2 winternl wrl ws2tcpip directxmath "
     "cblas curses fftw3 freeimage gl glew glu glut hdf5 jni jpeglib lapacke mex mkl mpi ncurses "
-    "netcdf numa png python sdl tiffio zlib";
+    "netcdf numa png python sdl tiffio tmwtypes zlib";
 
 /// NVRTC has what they declare built in. CUDA 12 or 13 dropped some.
 constexpr std::string_view built_in_headers =

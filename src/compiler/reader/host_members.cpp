@@ -74,6 +74,15 @@ void stand_in_for_host_member(const Code& code, const Declaration& member, Edits
     }
 }
 
+void keep_name_of_host_member(const Declaration& member, Edits& edits) {
+    if (!is_special_member(member) && member.name() != "operator" &&
+        !member.has(Declaration::is_friend)) {
+        edits.insert_before(member.tokens.first,
+                            concat("__device__ void ", member.name(), "(__gx_host<",
+                                   member.tokens.first, ">&) = delete;"));
+    }
+}
+
 std::string host_member_support(std::string_view text) {
     const bool refuses_uses = text.find(refusal_of_use) != text.npos;
     return concat("template <int> struct __gx_host;\n",

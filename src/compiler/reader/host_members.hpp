@@ -17,6 +17,9 @@ bool is_empty_special_member(const Code& code, const Declaration& member);
 /// calls it gets an error, provided that `host_member_support` comes first.
 void stand_in_for_host_member(const Code& code, const Declaration& member, Edits& edits);
 
+/// Leaves a function of its name that nothing can call.
+void keep_name_of_host_member(const Declaration& member, Edits& edits);
+
 /// What the stand-ins in `text` need before them.
 std::string host_member_support(std::string_view text);
 

@@ -66,8 +66,28 @@ Keeper::Keeper(const Code& code, const Outline& outline, const SelectionRules& r
             kernels_.insert(declaration.name());
             note_scopes_in(declaration.tokens);
         }
-        if (declaration.has(is_class) && cut_of(declaration) != Cut::none) {
+        if (declaration.parent && code_[declaration.specifiers] == "using" &&
+            code_[declaration.name_place - 1] == "::") {
+            inherited_names_.insert(declaration.name());
+        }
+        const bool is_special_case = code_[declaration.name_place + 1] == "<";
+        if (declaration.has(is_class) && !is_special_case && cut_of(declaration) != Cut::none) {
             cut_classes_.insert(declaration.name());
+        }
+    }
+    find_tests_of_types();
+}
+
+/// Traits ask "sizeof(test<T>(0))" of functions that are never defined, and so need no space.
+void Keeper::find_tests_of_types() {
+    for (std::size_t place = 0; place < code_.size(); ++place) {
+        if (code_[place + 1] == "(" && is_one_of(code_[place], "sizeof decltype")) {
+            tests_of_types_.insert(code_[place + 2]);
+        }
+    }
+    for (const Declaration& declaration : all_) {
+        if (declaration.form == Form::function && !declaration.body.is_empty()) {
+            tests_of_types_.erase(declaration.name());
         }
     }
 }
@@ -86,7 +106,10 @@ bool Keeper::is_for_host(const Declaration& declaration) const {
     const bool is_harmless = declaration.parent && declaration.form == Form::function &&
                              !declaration.has(is_virtual) &&
                              is_empty_special_member(code_, declaration);
-    return is_host_only(declaration) && !is_harmless &&
+    const bool is_test = declaration.form == Form::function &&
+                         declaration.has(templated | is_static) &&
+                         tests_of_types_.contains(declaration.name());
+    return is_host_only(declaration) && !is_harmless && !is_test &&
            !(rules_.is_device_by_default && is_unmarked);
 }
 
@@ -107,6 +130,11 @@ void Keeper::keep(const Declaration& declaration, std::string_view outer_label) 
     const bool is_member_function = declaration.parent && declaration.form == Form::function;
     if (is_member_function && (is_for_host(declaration) || cut == Cut::whole ||
                                (cut == Cut::body && is_special_member(declaration)))) {
+        // Its name must still hide a base's function, and be there for a using-declaration.
+        const bool has_bases = code_[all_[*declaration.parent].body.first] != "{";
+        if (has_bases || inherited_names_.contains(declaration.name())) {
+            keep_name_of_host_member(declaration, edits_);
+        }
         return stand_in_for_host_member(code_, declaration, edits_);
     }
     const bool is_deleted_earlier = cut != Cut::none && &all_[declaration.original] != &declaration;

@@ -53,6 +53,7 @@ public:
     bool goes_with_cut_class(const Declaration& declaration) const;
 
 private:
+    void find_tests_of_types();
     Cut cut_of(const Declaration& declaration) const;
 
     /// `outer_label` is the one that holds around the declaration.
@@ -77,6 +78,8 @@ private:
     std::unordered_set<std::string_view> kernels_;
     std::unordered_set<std::string_view> scopes_; ///< The names before "::" in kernels.
     std::unordered_set<std::string_view> cut_classes_;
+    std::unordered_set<std::string_view> tests_of_types_;
+    std::unordered_set<std::string_view> inherited_names_; ///< As in "using Base::name;".
 };
 
 } // namespace gx::compiler
