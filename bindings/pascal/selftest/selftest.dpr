@@ -2,7 +2,7 @@
 // toolkit, and uses them if they are there. Please send its whole output with any report.
 program SelfTest;
 
-{$IFDEF FPC}{$MODE DELPHI}{$UNITPATH ../src}{$ENDIF}
+{$IFDEF FPC}{$MODE DELPHI}{$ENDIF}
 {$IFDEF MSWINDOWS}{$APPTYPE CONSOLE}{$ENDIF}
 {$ALIGN 8}
 

@@ -26,11 +26,11 @@ internal static class Framework
         return module.Kernels.Count == 0;
     }
 
+    // It awaits nothing: Mono cannot unload a domain that a native thread has called into.
     private static void WorkAsPlugIn()
     {
         GxLibrary.SetWarningHandler(_ => Environment.Exit(1));
-        var gpu = GpuContext.Create();
-        _ = gpu.Upload([7]).CopyToAsync(new int[1], gpu.CreateStream());
+        _ = GpuContext.Create().Upload([7]);
     }
 }
 #endif
