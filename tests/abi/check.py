@@ -24,6 +24,7 @@ FACTS_BASELINE = Path("tests/abi/baseline.txt")
 # Callers state the size of a struct that starts with struct_size, and only gx makes these two.
 # Any other may be an array's element, so it can never grow.
 MADE_BY_GX = {"gx_layout", "gx_signature"}
+LEADING_COMMENT = r"(^ */\*\* ((?!\*/)[^}])*\*/\n)?"
 
 
 def output_of(*command: str | Path) -> str:
@@ -60,8 +61,9 @@ def cut_to_baseline(text: str, baseline: set[str]) -> str:
         if kind == "struct" and name in header.structs and may_grow(header, name):
             for field in header.structs[name].fields:
                 if field.offset >= int(rest[0]):
-                    line = rf"(struct {name} \{{[^}}]*?)^[^;\n]* {field.name}(\[\d+\])?;"
-                    text = re.sub(line, r"\1", text, count=1, flags=re.MULTILINE)
+                    line = rf"^[^;\n]* {field.name}(\[\d+\])?;.*"
+                    place = rf"(struct {name} \{{[^}}]*?){LEADING_COMMENT}{line}"
+                    text = re.sub(place, r"\1", text, count=1, flags=re.MULTILINE)
     return text
 
 

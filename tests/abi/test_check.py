@@ -1,5 +1,6 @@
 """Shows that the check fails for each kind of break, and passes for each kind of addition."""
 
+import re
 import unittest
 
 import check
@@ -8,7 +9,7 @@ TEXT = check.read_header(check.HEADER)
 EXPORTS = {"soname libgx.so.1"} | {
     f"export {name}@@GX_{function.since}" for name, function in check.parse(TEXT).functions.items()
 }
-RANGE_POP = "GX_API(1) gx_status gx_range_pop(void);\n"
+RANGE_POP = re.findall(r".*\n.* gx_range_pop\(void\);\n", TEXT)[0]  # With its comment.
 
 
 def problems(old, new, exports=EXPORTS):
@@ -26,7 +27,10 @@ class Additions(unittest.TestCase):
         self.assertEqual(problems("#define GX_OK 0\n", "#define GX_OK 0\n#define GX_NEW 99\n"), "")
 
     def test_a_field_past_the_end_of_a_sized_struct(self):
-        self.assertEqual(problems("} gx_memory_info;", "    uint64_t more;\n} gx_memory_info;"), "")
+        more = (
+            "    /** One. */\n    uint64_t one;\n    uint64_t two; /**< Two. */\n} gx_memory_info;"
+        )
+        self.assertEqual(problems("} gx_memory_info;", more), "")
 
 
 class Breaks(unittest.TestCase):

@@ -327,7 +327,9 @@ type
     value: Int64;
   end;
 
-  // A type as the kernel sees it. Layouts form cycles only through pointers.
+  // A type as the kernel sees it. Layouts form cycles only through pointers. Since ABI 2, a type
+  // with bit-fields or unions has all its members as `parts`, and an enum is a number with
+  // `enumerators`.
   gx_layout = record
     // A GX_LAYOUT_ value.
     kind: UInt32;
@@ -343,9 +345,7 @@ type
     fields: Pgx_member;
     field_count: UInt32;
     element_is_const: UInt32;
-    // Since ABI 2. All members of a type with bit-fields or unions, or else NULL.
     parts: Pgx_part;
-    // Since ABI 2. Those of an enum, which is a number.
     enumerators: Pgx_enumerator;
     part_count: UInt32;
     enumerator_count: UInt32;

@@ -35,7 +35,9 @@ typedef struct gx_enumerator {
     int64_t value;
 } gx_enumerator;
 
-/** A type as the kernel sees it. Layouts form cycles only through pointers. */
+/** A type as the kernel sees it. Layouts form cycles only through pointers. Since ABI 2, a type
+ * with bit-fields or unions has all its members as `parts`, and an enum is a number with
+ * `enumerators`. */
 typedef struct gx_layout {
     uint32_t kind;  /**< A GX_LAYOUT_ value. */
     gx_type number; /**< Which number it is, if it is one. */
@@ -47,9 +49,8 @@ typedef struct gx_layout {
     const gx_member* fields;
     uint32_t field_count;
     uint32_t element_is_const;
-    /** Since ABI 2. All members of a type with bit-fields or unions, or else NULL. */
     const gx_part* parts;
-    const gx_enumerator* enumerators; /**< Since ABI 2. Those of an enum, which is a number. */
+    const gx_enumerator* enumerators;
     uint32_t part_count;
     uint32_t enumerator_count;
 } gx_layout;

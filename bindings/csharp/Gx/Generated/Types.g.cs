@@ -294,7 +294,9 @@ internal unsafe struct gx_enumerator
     public long value;
 }
 
-// A type as the kernel sees it. Layouts form cycles only through pointers.
+// A type as the kernel sees it. Layouts form cycles only through pointers. Since ABI 2, a type
+// with bit-fields or unions has all its members as `parts`, and an enum is a number with
+// `enumerators`.
 [StructLayout(LayoutKind.Sequential)]
 internal unsafe struct gx_layout
 {
@@ -312,9 +314,7 @@ internal unsafe struct gx_layout
     public gx_member* fields;
     public uint field_count;
     public uint element_is_const;
-    // Since ABI 2. All members of a type with bit-fields or unions, or else NULL.
     public gx_part* parts;
-    // Since ABI 2. Those of an enum, which is a number.
     public gx_enumerator* enumerators;
     public uint part_count;
     public uint enumerator_count;
