@@ -116,6 +116,7 @@ TEST_F(RandomValues, EachArrivesRightOrIsNamed) {
         source += types.emplace_back(inventor.device_type("Device" + std::to_string(index))).source;
     }
     std::vector<HostValue> hosts;
+    hosts.reserve(std::size_t{type_count} * hosts_for_each);
     for (int index = 0; index < type_count * hosts_for_each; ++index) {
         hosts.push_back(inventor.host_value(types[hosts.size() / hosts_for_each]));
     }

@@ -26,8 +26,8 @@ void describe_levels(const gx_sampler& sampler, std::uint32_t levels,
     }
     const auto last = static_cast<float>(levels - 1);
     const float most = sampler.max_level != 0 ? sampler.max_level : last;
-    if (!std::isfinite(sampler.level_bias) ||
-        !(sampler.min_level >= 0 && sampler.min_level <= std::min(most, last))) {
+    const bool is_in_range = sampler.min_level >= 0 && sampler.min_level <= std::min(most, last);
+    if (!std::isfinite(sampler.level_bias) || !is_in_range) {
         fail(Status::argument, "The sampler asks for levels ", sampler.min_level, " to ", most,
              " with a bias of ", sampler.level_bias, ", and the array has levels 0 to ", last, ".");
     }

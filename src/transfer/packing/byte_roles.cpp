@@ -46,16 +46,15 @@ private:
             for (const reflect::Member& member : members) {
                 assign_member(bytes, member);
             }
-        } else if (type.kind == Kind::array && sees_parts_ &&
-                   type.element->number == Number::uint8) {
+        } else if (type.kind == Kind::opaque || type.kind == Kind::bits ||
+                   (type.kind == Kind::array && sees_parts_ &&
+                    type.element->number == Number::uint8)) {
             std::ranges::fill(bytes, Role{Use::anything});
         } else if (type.kind == Kind::array) {
             const std::uint64_t step = type.element->size;
             for (std::uint64_t at = 0; step != 0 && at + step <= bytes.size(); at += step) {
                 assign(bytes.subspan(at, step), *type.element);
             }
-        } else if (type.kind == Kind::opaque || type.kind == Kind::bits) {
-            std::ranges::fill(bytes, Role{Use::anything});
         } else if (!bytes.empty()) {
             std::ranges::fill(bytes, Role{Use::continuation});
             bytes[0] = type.kind != Kind::number

@@ -182,7 +182,8 @@ bool BitField::store(std::byte* to, Number from_type, const void* from) const {
     const std::uint64_t above = count == 64 ? 0 : value >> (is_signed ? count - 1 : count);
     // `int flag : 1` holds only 0 and -1, but everyone sets it to 1.
     const bool is_flag = count == 1 && value == 1;
-    if (above != 0 && !is_flag && !(is_signed && above == UINT64_MAX >> (count - 1))) {
+    const bool is_small_negative = is_signed && above == UINT64_MAX >> (count - 1);
+    if (above != 0 && !is_flag && !is_small_negative) {
         return false;
     }
     for (unsigned bit = 0; bit < count; ++bit) {

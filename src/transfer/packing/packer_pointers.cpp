@@ -108,7 +108,7 @@ void Packer::place_buffer(const Item& item, const Type& type, Location location)
 
 void Packer::place_address(const Item& item, const Type& type, Location location,
                            std::uint64_t address, std::uint64_t bytes) {
-    const std::string problem = admit_pointer(references_, type, address, bytes, rules_.is_checked);
+    std::string problem = admit_pointer(references_, type, address, bytes, rules_.is_checked);
     if (!problem.empty() && item.is_unsure) {
         warn(item, Worry::address, [&] { return problem; });
     } else if (!problem.empty()) {
@@ -140,9 +140,10 @@ void Packer::place_host_data(const Item& item, const Type& type, Location locati
     const Type* const element = known_element(type);
     const bool is_returned = !item.is_read_only && (rules_.ignores_const || !type.element_is_const);
     const bool is_sequence = value.kind == GX_VALUE_ARRAY || value.kind == GX_VALUE_LIST;
+    const bool is_empty = is_sequence && value.count == 0;
 
     if (item.is_read_only && element != nullptr && !type.element_is_const &&
-        !rules_.ignores_const && !(is_sequence && value.count == 0)) {
+        !rules_.ignores_const && !is_empty) {
         warn(item, Worry::read_only, [&] {
             return concat("is read-only, so what the kernel writes through its ", type.name,
                           " is lost. Pass data that can change, or make that a pointer to const.");
