@@ -50,11 +50,17 @@ class Tally:
         return f"{self.passed} passed, {self.failed} failed, {self.skipped} skipped"
 
 
+def text_of(problem: ElementTree.Element) -> str:
+    """GoogleTest repeats the message in the text, where xUnit has only the stack."""
+    message, text = problem.get("message", ""), problem.text or ""
+    return text if message in text else f"{message}\n{text}"
+
+
 def read_junit(report: ElementTree.Element) -> Tally:
     tally = Tally()
     for test in report.iter("testcase"):
-        problems = [each.text or "" for each in test if each.tag in ("failure", "error")]
-        name = f"{test.get('classname')}.{test.get('name')}"
+        problems = [text_of(each) for each in test if each.tag in ("failure", "error")]
+        name = f"{test.get('name')}, of {test.get('classname')}"
         skip = test.find("skipped")
         tally.count(
             failure="\n".join([name, *problems]) if problems else None,

@@ -21,6 +21,9 @@ public abstract class DeviceTest : IDisposable
     /// <summary>The kernels in kernels.cu.</summary>
     protected static GpuModule Module => s_module.Value;
 
+    /// <summary>False also for the stand-in driver, which passes for a GPU.</summary>
+    protected static bool IsRealGpu => !Gpu.Device.Name.StartsWith("gx CPU device", StringComparison.Ordinal);
+
     protected static Grid OneThread => new(1, 1);
 
     public void Dispose()

@@ -23,7 +23,11 @@ public sealed class ExampleTests : DeviceTest
         ExpectSuccess(Render("--compare", "docs/images/volume.png"), "which is within");
 
     [Fact]
-    public void TheVolumeIsTheSameThroughOpenGL() => ExpectSuccess(Render("--opengl"), "the same picture");
+    public void TheVolumeIsTheSameThroughOpenGL()
+    {
+        Assert.SkipWhen(Gpu.Device.IsGpu && !IsRealGpu, "Sharing with OpenGL needs a GPU.");
+        ExpectSuccess(Render("--opengl"), "the same picture");
+    }
 
     [Fact]
     public void RawVolumesOfEitherDepthLookAlikeAndAnotherViewDoesNot()

@@ -153,7 +153,7 @@ public sealed class TextureTests : DeviceTest
 
     private static HeadlessGL OpenGLOrSkip()
     {
-        Assert.SkipUnless(Gpu.Device.IsGpu, "Sharing with OpenGL needs a GPU.");
+        Assert.SkipUnless(IsRealGpu, "Sharing with OpenGL needs a GPU.");
         try
         {
             return new HeadlessGL(Gpu.Device);
