@@ -30,7 +30,8 @@ begin
   Gpu := TGx.Open;
   if Stage >= 1 then
   begin
-    Kernel := Gpu.LoadFile(GetEnvironmentVariable('GX_TEST_MODULES') + '/kernels.gxm')['write_late'];
+    Kernel :=
+      Gpu.LoadFile(GetEnvironmentVariable('GX_TEST_MODULES') + '/kernels.gxm')['write_late'];
     Buffer := TGxBuffer<Integer>.Allocate(Gpu, 1);
     Kernel.Launch(GxBlocks(1, 1), [100, Buffer, 1]);
   end;

@@ -168,7 +168,7 @@ end;
 
 {$ELSE}
 
-// Delphi gives no type for a static array declared in place, or an enumeration with explicit values.
+// Delphi gives no type for a static array declared in place, or an enumeration with set values.
 function FieldsOf(Info: PTypeInfo): TArray<THostField>;
 var
   Context: TRttiContext;

@@ -20,7 +20,7 @@ var
   Lock: TCriticalSection;
   WarningHandler: TGxWarningEvent;
 
-// The library makes one call at a time. The lock is not held during it, since a handler may call gx.
+// The library makes one call at a time. The lock is not held for it, since a handler may call gx.
 procedure OnWarning(UserData: Pointer; Text: PAnsiChar); cdecl;
 var
   Handler: TGxWarningEvent;

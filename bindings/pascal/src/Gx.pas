@@ -84,7 +84,7 @@ type
     class procedure SetWarningHandler(const Handler: TGxWarningEvent); static;
     // Drops the calls that Notify still owes to the object's methods. Call it before freeing one.
     class procedure CancelNotifications(Target: TObject); static;
-    // Where the native library is looked for first, unless GX_LIBRARY is set or it is loaded already.
+    // Where the first call looks for the native library, unless GX_LIBRARY is set.
     class procedure SetLibraryFolder(const Folder: string); static;
     // The most threads that a large copy uses. With 0, gx chooses.
     class procedure SetCopyThreads(Count: Integer); static;

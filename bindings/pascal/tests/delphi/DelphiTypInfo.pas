@@ -1,4 +1,4 @@
-// System.TypInfo: Free Pascal's type information, in the shape and with the kinds that Delphi's has.
+// System.TypInfo: Free Pascal's type information, with the shape and the kinds of Delphi's.
 unit DelphiTypInfo;
 
 {$MODE DELPHI}
