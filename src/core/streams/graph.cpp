@@ -85,9 +85,17 @@ void Graph::add_launch(GraphNodes& last, std::shared_ptr<Kernel> kernel, const G
     }
 }
 
+/// The driver crashes on a recorded copy whose host memory has been unregistered.
+bool Graph::can_ever_replay() const {
+    return std::ranges::all_of(other_uses_, &KeepAlive::are_usable);
+}
+
 void Graph::end_recording() {
     const std::scoped_lock lock(mutex_);
     is_recording_ = false;
+    if (!can_ever_replay()) {
+        return;
+    }
     const driver::Current current(context_->driver());
     CUgraphExec executable = nullptr;
     context_->driver().check(
@@ -161,7 +169,7 @@ void Graph::update(std::uint32_t launch, Values values) {
 void Graph::set_parameters(RecordedLaunch& launch, void** parameters, ArgumentChecker& checker) {
     KeepAlive& uses = checker.uses_of(launch.kernel->reach(), parameters);
     const std::scoped_lock lock(mutex_);
-    if (launch.node != nullptr) {
+    if (launch.node != nullptr && can_ever_replay()) {
         const driver::Current current(context_->driver());
         const auto changed = kernel_node(*launch.kernel, launch.geometry, parameters);
         context_->driver().check(

@@ -46,6 +46,7 @@ private:
     // These need the lock.
     CUgraphNode append(GraphNodes& last, AddNode add);
     const KeepAlive& all_uses();
+    bool can_ever_replay() const;
 
     RecordedLaunch& recorded_launch(std::uint32_t index);
     void set_parameters(RecordedLaunch& launch, void** parameters, ArgumentChecker& checker);
