@@ -1,5 +1,6 @@
 """Turns the benchmarks' samples into a Markdown table."""
 
+import itertools
 import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -28,6 +29,20 @@ WORKS = {
     "cpu small saxpy": ("CPU device: saxpy, 1 Mi floats", "ILGPU"),
     "cpu product": ("CPU device: tiled 128 × 128 product", "ILGPU"),
 }
+
+ALGORITHMS = (
+    "map",
+    "sum",
+    "reduce",
+    "min and max",
+    "scan",
+    "select",
+    "histogram",
+    "sort",
+    "sort pairs",
+)
+ALGORITHM_LENGTHS = {"4 Ki": 4 << 10, "1 Mi": 1 << 20, "64 Mi": 64 << 20}
+ALGORITHM_RUNNERS = ("gx C++", "CUB", "gx C#", "ILGPU")
 
 
 @dataclass
@@ -122,9 +137,21 @@ def size_rows(samples: Samples) -> Iterator[str]:
             yield f"| {' | '.join(cells)} |"
 
 
+def algorithm_rows(samples: Samples) -> Iterator[str]:
+    yield f"\n| Algorithm | Floats | {' | '.join(ALGORITHM_RUNNERS)} | gx's speed, of CUB's |"
+    yield "|---" + "|--:" * (len(ALGORITHM_RUNNERS) + 2) + "|"
+    for algorithm, (title, length) in itertools.product(ALGORITHMS, ALGORITHM_LENGTHS.items()):
+        names = [f"{algorithm} {length}/{who}" for who in ALGORITHM_RUNNERS]
+        times = [format_time(samples.median(n)) if n in samples.by_name else "" for n in names]
+        share = samples.median(names[1]) / samples.median(names[0])
+        yield f"| {algorithm.capitalize()} | {title} | {' | '.join(times)} | {share:.0%} |"
+
+
 def format_report(samples: Samples) -> str:
     lines = ["| Work | Who | Median | Spread | Relative time | Also |", "|---|---|--:|--:|--:|---|"]
     for work in WORKS:
         lines.extend(work_rows(samples, work))
     lines.extend(size_rows(samples))
+    if any(name.endswith("/CUB") for name in samples.by_name):
+        lines.extend(algorithm_rows(samples))
     return "\n".join(lines)

@@ -8,6 +8,7 @@ GPU it measures the CPU device alone.
 import argparse
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -17,6 +18,7 @@ from report import LARGE_COPY, Samples, format_report
 NATIVE = "build/bin/native_bench"
 FIRST_RESULT = "build/bin/first_result_bench"
 CSHARP = ["dotnet", "build/dotnet/bin/Gx.Bench/release/Gx.Bench.dll"]
+BESIDE_CUB = "build/bin/beside_cub"
 PASCAL = "build/bin/pascal_launch"
 
 
@@ -45,11 +47,32 @@ def run_native(samples: Samples, only: str = ".", cores: int | None = None) -> s
     return gpu
 
 
-def run_csharp(samples: Samples, group: str) -> None:
-    for line in output_of([*CSHARP, group]).splitlines():
+def run_reporting_lines(samples: Samples, command: list[str]) -> None:
+    for line in output_of(command).splitlines():
         result = json.loads(line)
         samples.add(result["name"], result["seconds"])
-        samples.add(f"managed bytes of {result['name']}", result["managedBytes"])
+        samples.add(f"managed bytes of {result['name']}", result.get("managedBytes", 0))
+
+
+def run_csharp(samples: Samples, group: str) -> None:
+    run_reporting_lines(samples, [*CSHARP, group])
+
+
+def run_algorithms(samples: Samples) -> None:
+    nvcc = shutil.which("nvcc")
+    if nvcc is None:
+        print(
+            "There is no nvcc on the PATH to build CUB with, so the algorithms' rows are missing."
+        )
+        return
+    if not Path(BESIDE_CUB).exists():
+        flags = ["-O3", "-std=c++20", "-arch=native", "-Iinclude", "-Lbuild/lib", "-lgx"]
+        output_of(
+            [nvcc, "bench/beside_cub.cu", "-o", BESIDE_CUB, *flags, "-Xlinker=-rpath=build/lib"]
+        )
+    run_reporting_lines(samples, [BESIDE_CUB])
+    run_csharp(samples, "algorithms")
+    run_csharp(samples, "ilgpu-algorithms")
 
 
 def run_on_gpu(samples: Samples) -> None:
@@ -82,16 +105,19 @@ def processor_name() -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--save", type=Path, help="write every sample to this JSON file")
-    parser.add_argument("--only", choices=["gpu", "cpu"], help="measure one kind of device")
+    parser.add_argument("--only", choices=["gpu", "cpu", "algorithms"], help="measure one part")
     arguments = parser.parse_args()
     os.environ["GX_DEVICE"] = "any"
     os.environ.setdefault("GX_LIBRARY", str(Path("build/lib/libgx.so").resolve()))
 
     samples = Samples()
-    gpu = run_native(samples, {"gpu": "-^cpu ", "cpu": "^cpu ", None: "."}[arguments.only])
-    if gpu is not None and arguments.only != "cpu":
+    native_cases = {"gpu": "-^cpu ", "cpu": "^cpu ", "algorithms": "^launch/driver", None: "."}
+    gpu = run_native(samples, native_cases[arguments.only])
+    if gpu is not None and arguments.only in (None, "gpu"):
         run_on_gpu(samples)
-    if arguments.only != "gpu":
+    if gpu is not None and arguments.only in (None, "algorithms"):
+        run_algorithms(samples)
+    if arguments.only in (None, "cpu"):
         run_on_cpu_device(samples)
 
     if arguments.save:

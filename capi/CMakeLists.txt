@@ -1,5 +1,6 @@
 # Objects, so that tests that reach inside can link the same code statically.
 add_library(gx_capi OBJECT
+  algorithms.cpp
   barrier.cpp
   buffers.cpp
   compile_options.cpp
@@ -17,7 +18,7 @@ add_library(gx_capi OBJECT
   textures.cpp
   variables.cpp
 )
-target_link_libraries(gx_capi PUBLIC gx_core)
+target_link_libraries(gx_capi PUBLIC gx_algorithms)
 target_compile_definitions(gx_capi PRIVATE GX_BUILDING GX_RELEASE="${PROJECT_VERSION}")
 
 add_library(gx SHARED)

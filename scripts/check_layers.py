@@ -38,6 +38,7 @@ LAYERS = [
     "core/streams",
     "core/operations",
     "core/buffers",
+    "algorithms",
 ]
 
 

@@ -7,12 +7,14 @@ Action? group = args switch
     ["first-result"] => GxCases.TimeFirstResult,
     ["ilgpu"] => IlgpuCases.Run,
     ["managedcuda"] => ManagedCudaCases.Run,
+    ["algorithms"] => AlgorithmCases.RunGx,
+    ["ilgpu-algorithms"] => AlgorithmCases.RunIlgpu,
     ["cpu"] => CpuCases.Run,
     _ => null,
 };
 if (group is null)
 {
-    Console.Error.WriteLine("Usage: Gx.Bench gx|first-result|ilgpu|managedcuda|cpu. bench/run.py runs them all.");
+    Console.Error.WriteLine("Usage: Gx.Bench GROUP. bench/run.py names the groups, and runs them all.");
     return 2;
 }
 

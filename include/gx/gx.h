@@ -64,6 +64,7 @@ typedef struct gx_gl_resource_t* gx_gl_resource;
 #include "c/launches.h"
 #include "c/variables.h"
 #include "c/buffers.h"
+#include "c/algorithms.h"
 #include "c/graphs.h"
 #include "c/textures.h"
 #include "c/opengl.h"

@@ -34,7 +34,7 @@ public:
             return std::move(*program);
         }
         // Without an error in the source, it is the options or the assembler that refuse.
-        if (read_errors(refusal_.log).empty()) {
+        if (read_errors(refusal_.log).empty() || recipe_.flags.is_own_code) {
             fail_with(refusal_.log, "");
         }
         if (recipe_.flags.is_as_written) {

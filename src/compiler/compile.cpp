@@ -36,7 +36,7 @@ Digest digest_of(const Recipe& recipe, const Toolkit& toolkit, const std::string
     digest.add_all(recipe.instantiations);
     digest.add(concat(flags.architecture, flags.is_relocatable ? " relocatable" : "",
                       flags.is_as_written ? " as written" : "",
-                      flags.is_to_be_saved ? " saved" : ""));
+                      flags.is_to_be_saved ? " saved" : "", flags.is_own_code ? " own" : ""));
     for (const Target& target : recipe.targets) {
         digest.add(concat(target.runs_machine_code ? "sm_" : "compute_", target.architecture));
     }

@@ -70,6 +70,22 @@ const std::set<std::string> may_be_null = {
     "gx_buffer_copy stream",
     "gx_buffer_convert stream",
     "gx_buffer_fill stream",
+    "gx_map stream",
+    "gx_reduce stream",
+    "gx_sum stream",
+    "gx_find_extremes stream",
+    "gx_scan stream",
+    "gx_select stream",
+    "gx_select_alloc stream",
+    "gx_sort stream",
+    "gx_histogram stream",
+    "gx_fill_uniform stream",
+    "gx_fill_normal stream",
+    "gx_find_extremes values",
+    "gx_find_extremes positions",
+    "gx_scan expression",
+    "gx_scan initial",
+    "gx_sort values",
     "gx_set_log_callback callback",
     "gx_stream_borrow native",
     "gx_free address",
@@ -84,6 +100,10 @@ const std::set<std::string> takes_any_number = {
     "buffer",
     "texture",
     "target",
+    "seed",
+    "mean",
+    "deviation",
+    "gx_histogram to",
     "gx_set_copy_threads count",
     "gx_free_later address",
 };
@@ -94,9 +114,9 @@ const std::set<std::string> counts_host_array = {
     "gx_mirror_push_field value", "gx_mirror_pull_field value"};
 
 const std::set<std::string> sized_structs = {
-    "gx_installation", "gx_device_info",     "gx_memory_info", "gx_module_info",
-    "gx_kernel_info",  "gx_compile_options", "gx_place",       "gx_conversion",
-    "gx_texel_shape",  "gx_launch_config",   "gx_sampler",     "gx_buffer"};
+    "gx_installation",    "gx_device_info", "gx_memory_info", "gx_module_info", "gx_kernel_info",
+    "gx_compile_options", "gx_place",       "gx_conversion",  "gx_texel_shape", "gx_launch_config",
+    "gx_sampler",         "gx_buffer",      "gx_expression"};
 
 /// The handles and sizes inside structs, by the parameter's type.
 const std::multimap<std::string, std::size_t> inner_handles = {

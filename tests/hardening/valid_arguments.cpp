@@ -38,6 +38,7 @@ ValidArguments::ValidArguments(const char* device, std::string function, bool ha
       cells_(gpu_.upload(std::vector<int>(64))) {
     add_data();
     add_structs();
+    add_algorithms();
     add_handles();
     prepare_state();
 }
@@ -139,6 +140,34 @@ void ValidArguments::add_structs() {
         {"const gx_launch_config*", keep(one_thread.raw())},
         {"const gx_texel_shape*", keep(four_texels)},
         {"const gx_sampler*", keep(gx_sampler{sizeof(gx_sampler)})},
+    });
+}
+
+void ValidArguments::add_algorithms() {
+    const auto expression = [this](const char* text) {
+        return keep(gx_expression{.struct_size = sizeof(gx_expression), .text = text});
+    };
+    const auto part = [this](std::size_t first, std::size_t length) {
+        return keep(cells_.slice(first, length).raw());
+    };
+    const auto counts = [this](std::size_t length) {
+        return keep(cells_.slice(40, 2 * length).as<std::int64_t>().raw());
+    };
+    values_.insert({
+        {"const gx_expression*", expression("a + b")},
+        {"gx_map expression", expression("i")},
+        {"gx_select expression", expression("x")},
+        {"gx_select_alloc expression", expression("x")},
+        {"gx_map input_count", 1},
+        {"double to", 2},
+        {"gx_reduce target", part(32, 1)},
+        {"gx_sum target", part(32, 1)},
+        {"gx_find_extremes values", part(32, 2)},
+        {"gx_find_extremes positions", counts(2)},
+        {"gx_select count", counts(1)},
+        {"gx_sort values", part(32, 4)},
+        {"gx_histogram counts", counts(2)},
+        {"gx_fill_normal buffer", keep(cells_.as<float>().raw())},
     });
 }
 

@@ -31,6 +31,7 @@ private:
     void add_handles();
     void add_data();
     void add_structs();
+    void add_algorithms();
     void add_mirror_of_a_struct();
     void prepare_state();
 

@@ -196,6 +196,12 @@ SIZE(gx_box, 48);
 FIELD(gx_box, origin, 0, 24);
 FIELD(gx_box, shape, 24, 24);
 
+SIZE(gx_expression, 24);
+FIELD(gx_expression, struct_size, 0, 4);
+FIELD(gx_expression, value_count, 4, 4);
+FIELD(gx_expression, text, 8, 8);
+FIELD(gx_expression, values, 16, 8);
+
 SIZE(gx_texel_shape, 48);
 FIELD(gx_texel_shape, struct_size, 0, 4);
 FIELD(gx_texel_shape, type, 4, 4);

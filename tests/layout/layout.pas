@@ -36,6 +36,7 @@ var
   AKernelInfo: gx_kernel_info;
   ABuffer: gx_buffer;
   ABox: gx_box;
+  AExpression: gx_expression;
   ATexelShape: gx_texel_shape;
   ASampler: gx_sampler;
 begin
@@ -353,6 +354,15 @@ begin
   Expect('The size of gx_box.origin', SizeOf(ABox.origin), 24);
   Expect('The offset of gx_box.shape', PAnsiChar(@ABox.shape) - PAnsiChar(@ABox), 24);
   Expect('The size of gx_box.shape', SizeOf(ABox.shape), 24);
+  Expect('The size of gx_expression', SizeOf(AExpression), 24);
+  Expect('The offset of gx_expression.struct_size', PAnsiChar(@AExpression.struct_size) - PAnsiChar(@AExpression), 0);
+  Expect('The size of gx_expression.struct_size', SizeOf(AExpression.struct_size), 4);
+  Expect('The offset of gx_expression.value_count', PAnsiChar(@AExpression.value_count) - PAnsiChar(@AExpression), 4);
+  Expect('The size of gx_expression.value_count', SizeOf(AExpression.value_count), 4);
+  Expect('The offset of gx_expression.text', PAnsiChar(@AExpression.text) - PAnsiChar(@AExpression), 8);
+  Expect('The size of gx_expression.text', SizeOf(AExpression.text), 8);
+  Expect('The offset of gx_expression.values', PAnsiChar(@AExpression.values) - PAnsiChar(@AExpression), 16);
+  Expect('The size of gx_expression.values', SizeOf(AExpression.values), 8);
   Expect('The size of gx_texel_shape', SizeOf(ATexelShape), 48);
   Expect('The offset of gx_texel_shape.struct_size', PAnsiChar(@ATexelShape.struct_size) - PAnsiChar(@ATexelShape), 0);
   Expect('The size of gx_texel_shape.struct_size', SizeOf(ATexelShape.struct_size), 4);

@@ -298,6 +298,17 @@ public sealed unsafe class AbiLayoutTests
     }
 
     [Fact]
+    public void ExpressionIsAsInC()
+    {
+        gx_expression value;
+        Assert.Equal(24, sizeof(gx_expression));
+        Assert.Equal(0, (byte*)&value.struct_size - (byte*)&value);
+        Assert.Equal(4, (byte*)&value.value_count - (byte*)&value);
+        Assert.Equal(8, (byte*)&value.text - (byte*)&value);
+        Assert.Equal(16, (byte*)&value.values - (byte*)&value);
+    }
+
+    [Fact]
     public void TexelShapeIsAsInC()
     {
         gx_texel_shape value;

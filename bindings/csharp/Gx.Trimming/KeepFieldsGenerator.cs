@@ -19,7 +19,8 @@ public sealed class KeepFieldsGenerator : IIncrementalGenerator
     public void Initialize(IncrementalGeneratorInitializationContext context)
     {
         IncrementalValueProvider<ImmutableArray<string>> types = context.SyntaxProvider
-            .CreateSyntaxProvider((node, _) => node is InvocationExpressionSyntax, TypesToKeep)
+            .CreateSyntaxProvider(
+                (node, _) => node is InvocationExpressionSyntax or BaseObjectCreationExpressionSyntax, TypesToKeep)
             .SelectMany((found, _) => found)
             .Collect();
         IncrementalValueProvider<bool> canBeTrimmed = context.CompilationProvider.Select(CanBeTrimmed);
@@ -55,8 +56,9 @@ public sealed class KeepFieldsGenerator : IIncrementalGenerator
         if (method.Parameters.Any(parameter => parameter.IsParams))
         {
             // Also the expressions inside the arguments, which may be an array of objects written in place.
-            ArgumentListSyntax arguments = ((InvocationExpressionSyntax)context.Node).ArgumentList;
-            foreach (ExpressionSyntax argument in arguments.Arguments.SelectMany(Parts))
+            IEnumerable<ArgumentSyntax> arguments =
+                context.Node.ChildNodes().OfType<ArgumentListSyntax>().SelectMany(list => list.Arguments);
+            foreach (ExpressionSyntax argument in arguments.SelectMany(Parts))
             {
                 walk.Visit(model.GetTypeInfo(argument, cancel).Type);
             }

@@ -12,6 +12,7 @@ uses
 type
   // A typed buffer of the C ABI, and what keeps its memory alive. With a stream, work is only queued.
   IGxMemory = interface(IGxArgument)
+    ['{6B0B5F0E-3C0B-4A53-9F0C-7D1E2A9C4431}']
     function Context: IGxContext;
     function Element: THostType;
     function Count: Int64;
@@ -40,6 +41,8 @@ procedure ConvertBuffer(const Target, Source: gx_buffer; Scale, Offset: Double;
 procedure FillBuffer(const Target: gx_buffer; Value: Pointer; const Stream: IGxStream);
 
 function AllocateMemory(const Context: IGxContext; Info: PTypeInfo; Count: Int64): IGxMemory;
+// Takes over what the library has allocated.
+function OwnMemory(const Context: IGxContext; Element: THostType; const Made: gx_buffer): IGxMemory;
 function AllocateRows(const Context: IGxContext; Info: PTypeInfo; const Size: TGxDim3): IGxMemory;
 function AllocateHostMemory(const Context: IGxContext; Info: PTypeInfo; Count: Int64;
   Kind: TGxHostKind): IGxMemory;
@@ -186,8 +189,12 @@ var
 begin
   Made := HostBuffer(Info, nil, Count);
   Check(gx_buffer_alloc(HandleOf(Context), Made.&type, Made.length, @Made));
-  Result :=
-    TGxMemory.Create(Context, PlainTypeOf(Info), TGxAllocation.Create(Context, Made.address), Made);
+  Result := OwnMemory(Context, PlainTypeOf(Info), Made);
+end;
+
+function OwnMemory(const Context: IGxContext; Element: THostType; const Made: gx_buffer): IGxMemory;
+begin
+  Result := TGxMemory.Create(Context, Element, TGxAllocation.Create(Context, Made.address), Made);
 end;
 
 function AllocateRows(const Context: IGxContext; Info: PTypeInfo; const Size: TGxDim3): IGxMemory;

@@ -139,6 +139,7 @@ const
   GX_VALUE_VARIABLE = Int32(2);
   // This buffer's rows have gaps, and `data` is cast from its pitch.
   GX_VALUE_PADDED = Int32(4);
+  GX_SORT_DESCENDING = Int32(1);
   GX_ADDRESS_CLAMP = Int32(0);
   // As in CUDA, it clamps unless coordinates are normalised.
   GX_ADDRESS_WRAP = Int32(1);
@@ -190,6 +191,7 @@ type
   Pgx_header = ^gx_header;
   Pgx_signature = ^gx_signature;
   PPgx_signature = ^Pgx_signature;
+  Pgx_value = ^gx_value;
   Pgx_installation = ^gx_installation;
   Pgx_device_info = ^gx_device_info;
   Pgx_memory_info = ^gx_memory_info;
@@ -201,9 +203,9 @@ type
   Pgx_module_info = ^gx_module_info;
   Pgx_kernel_info = ^gx_kernel_info;
   Pgx_launch_config = ^gx_launch_config;
-  Pgx_value = ^gx_value;
   Pgx_buffer = ^gx_buffer;
   Pgx_box = ^gx_box;
+  Pgx_expression = ^gx_expression;
   Pgx_texel_shape = ^gx_texel_shape;
   Pgx_sampler = ^gx_sampler;
 
@@ -491,6 +493,18 @@ type
   gx_box = record
     origin: array[0..2] of UInt64;
     shape: array[0..2] of UInt64;
+  end;
+
+  // CUDA C++, which is compiled on first use, and cached. That needs NVRTC, and an error in the
+  // text is GX_ERROR_COMPILE. The values are read before the call returns, and reach the kernel
+  // as arguments: a GX_VALUE_PLAIN as itself, and a GX_VALUE_DEVICE or _ARRAY as a pointer to
+  // const.
+  gx_expression = record
+    struct_size: UInt32;
+    value_count: UInt32;
+    text: PAnsiChar;
+    // Each has a `name`, by which the text knows it.
+    values: Pgx_value;
   end;
 
   // The texels of an array, or of the memory under a texture.
@@ -867,6 +881,47 @@ var
     stream: gx_stream): gx_status; cdecl;
   // Sets every element to `value`, which is read before this returns. Does not wait.
   gx_buffer_fill: function(buffer: Pgx_buffer; value: Pointer; stream: gx_stream): gx_status; cdecl;
+  // Sets each element of `target` to the expression of its index `i`, and of the elements `x`,
+  // `y`, `z` and `w` of up to four inputs. The shapes must match as in gx_buffer_copy.
+  gx_map: function(target: Pgx_buffer; inputs: Pgx_buffer; input_count: UInt32;
+    expression: Pgx_expression; stream: gx_stream): gx_status; cdecl;
+  // Combines `initial` and then all the elements, in order, into the one element of `target`.
+  // The expression of `a` and `b` must be associative.
+  gx_reduce: function(target: Pgx_buffer; input: Pgx_buffer; expression: Pgx_expression;
+    initial: Pointer; stream: gx_stream): gx_status; cdecl;
+  // Adds up into the one element of `target`: integers into any integer type, wrapping round;
+  // floats into their own type or the next wider one; structs field by field.
+  gx_sum: function(target: Pgx_buffer; input: Pgx_buffer; stream: gx_stream): gx_status; cdecl;
+  // Gives the least and the greatest number, and where each first stands. Each output has two
+  // elements, or is NULL. NaNs count only if there is nothing else. An empty input is an error.
+  gx_find_extremes: function(values: Pgx_buffer; positions: Pgx_buffer; input: Pgx_buffer;
+    stream: gx_stream): gx_status; cdecl;
+  // Gives running totals, by an associative expression of `a` and `b`, or sums if that is NULL.
+  // With a NULL `initial` each includes its own element. Otherwise they start there, and do not.
+  gx_scan: function(target: Pgx_buffer; input: Pgx_buffer; expression: Pgx_expression;
+    initial: Pointer; stream: gx_stream): gx_status; cdecl;
+  // Copies the elements `x`, at `i`, for which the expression holds to the start of `target`, in
+  // order, and their number to the one element of `count`. `target` must have room for them all.
+  gx_select: function(target: Pgx_buffer; count: Pgx_buffer; input: Pgx_buffer;
+    expression: Pgx_expression; stream: gx_stream): gx_status; cdecl;
+  // The same, into new memory of just that length, as gx_buffer_alloc gives. Waits for the
+  // count.
+  gx_select_alloc: function(input: Pgx_buffer; expression: Pgx_expression; stream: gx_stream;
+    &out: Pgx_buffer): gx_status; cdecl;
+  // Sorts in place, and keeps equal keys in their order. `values` moves with them, or is NULL.
+  // Structs compare field by field. NaNs go to the end that their sign bit names.
+  gx_sort: function(keys: Pgx_buffer; values: Pgx_buffer; flags: UInt32;
+    stream: gx_stream): gx_status; cdecl;
+  // Counts the numbers from `from`, up to but without `to`, in as many equal bins as `counts`
+  // has.
+  gx_histogram: function(counts: Pgx_buffer; input: Pgx_buffer; from: Double; &to: Double;
+    stream: gx_stream): gx_status; cdecl;
+  // Fills with numbers from `from`, up to but without `to`. Integers need whole bounds.
+  gx_fill_uniform: function(buffer: Pgx_buffer; seed: UInt64; from: Double; &to: Double;
+    stream: gx_stream): gx_status; cdecl;
+  // Fills with floats of a normal distribution.
+  gx_fill_normal: function(buffer: Pgx_buffer; seed: UInt64; mean: Double; deviation: Double;
+    stream: gx_stream): gx_status; cdecl;
   // From now on, the stream's launches, copies, fills and events are recorded and not run. Any
   // other call on it is refused by name, with GX_ERROR_STATE, and the recording goes on. It
   // cannot be the default stream.
@@ -1073,6 +1128,17 @@ begin
   @gx_buffer_copy := Source.Find('gx_buffer_copy');
   @gx_buffer_convert := Source.Find('gx_buffer_convert');
   @gx_buffer_fill := Source.Find('gx_buffer_fill');
+  @gx_map := Source.Find('gx_map');
+  @gx_reduce := Source.Find('gx_reduce');
+  @gx_sum := Source.Find('gx_sum');
+  @gx_find_extremes := Source.Find('gx_find_extremes');
+  @gx_scan := Source.Find('gx_scan');
+  @gx_select := Source.Find('gx_select');
+  @gx_select_alloc := Source.Find('gx_select_alloc');
+  @gx_sort := Source.Find('gx_sort');
+  @gx_histogram := Source.Find('gx_histogram');
+  @gx_fill_uniform := Source.Find('gx_fill_uniform');
+  @gx_fill_normal := Source.Find('gx_fill_normal');
   @gx_graph_begin := Source.Find('gx_graph_begin');
   @gx_graph_end := Source.Find('gx_graph_end');
   @gx_graph_cancel := Source.Find('gx_graph_cancel');

@@ -10,7 +10,7 @@ interface
 
 uses
   Gx.Loader, Gx.Errors, Gx.Types, Gx.HostTypes, Gx.Values, Gx.Arguments, Gx.Api, Gx.Handles,
-  Gx.Kernels, Gx.Memory, Gx.Regions, Gx.Textures, Gx.Vectors;
+  Gx.Kernels, Gx.Memory, Gx.Regions, Gx.Textures, Gx.Vectors, Gx.Algorithms;
 
 type
   EGxLoadError = Gx.Loader.EGxLoadError;
@@ -43,6 +43,7 @@ type
   TGxSignature = Gx.Api.TGxSignature;
   TGxGrid = Gx.Api.TGxGrid;
   TGxArg = Gx.Arguments.TGxArg;
+  TGxExpression = Gx.Algorithms.TGxExpression;
   TGxHalf = Gx.HostTypes.TGxHalf;
   TGxBFloat16 = Gx.HostTypes.TGxBFloat16;
 
@@ -157,6 +158,53 @@ type
     procedure CopyToPointer(Target: Pointer; Length: Int64; const Stream: IGxStream = nil);
     // Frees the whole allocation now, for all who share it. Queued work still runs safely.
     procedure Release;
+
+    // Algorithms. Those that give a value wait for it. Those whose names end in To leave it in a
+    // buffer, and can be recorded.
+
+    // Sets each element to the expression of its index i, and of the inputs' elements x, y, z, w.
+    procedure MapFrom(const Expression: TGxExpression; const Inputs: array of TGxArg;
+      const Stream: IGxStream = nil);
+    function Sum(const Stream: IGxStream = nil): T;
+    // Total has one element, which may be of a wider type.
+    procedure SumTo(const Total: TGxArg; const Stream: IGxStream = nil);
+    // NaNs count only if there is nothing else.
+    procedure MinMax(out Least, Most: T; const Stream: IGxStream = nil);
+    procedure IndexOfMinMax(out Least, Most: Int64; const Stream: IGxStream = nil);
+    // Each has two elements, or is TGxArg.Null. Positions holds Int64s.
+    procedure MinMaxTo(const Values, Positions: TGxArg; const Stream: IGxStream = nil);
+    // Combines Initial and all the elements, in order, by an associative expression of a and b.
+    function Reduce(const Combine: TGxExpression; Initial: T; const Stream: IGxStream = nil): T;
+    procedure ReduceTo(const Total: TGxBuffer<T>; const Combine: TGxExpression; Initial: T;
+      const Stream: IGxStream = nil);
+    // Running totals, each with its own element. With no expression, they are sums.
+    function Scan(const Stream: IGxStream = nil): TGxBuffer<T>;
+    procedure ScanTo(const Totals: TGxBuffer<T>; const Stream: IGxStream = nil); overload;
+    procedure ScanTo(const Totals: TGxBuffer<T>; const Combine: TGxExpression;
+      const Stream: IGxStream = nil); overload;
+    // These start at Initial, and leave out their own element.
+    procedure ExclusiveScanTo(const Totals: TGxBuffer<T>; Initial: T;
+      const Stream: IGxStream = nil); overload;
+    procedure ExclusiveScanTo(const Totals: TGxBuffer<T>; const Combine: TGxExpression; Initial: T;
+      const Stream: IGxStream = nil); overload;
+    // The elements x, at i, for which the expression holds, in order.
+    function Where(const Condition: TGxExpression; const Stream: IGxStream = nil): TGxBuffer<T>;
+    // Selected has room for all the elements, and SelectedCount holds one Int64.
+    procedure WhereTo(const Selected: TGxBuffer<T>; const SelectedCount: TGxArg;
+      const Condition: TGxExpression; const Stream: IGxStream = nil);
+    // In place. Equal keys keep their order, and a buffer of values moves with them.
+    procedure Sort(Descending: Boolean = False; const Stream: IGxStream = nil);
+    procedure SortWith(const Values: TGxArg; Descending: Boolean = False;
+      const Stream: IGxStream = nil);
+    // Counts the numbers from Least, up to but without Limit, in equal bins.
+    function Histogram(Bins: Integer; Least, Limit: Double;
+      const Stream: IGxStream = nil): TArray<Int64>;
+    procedure HistogramTo(const Counts: TGxArg; Least, Limit: Double;
+      const Stream: IGxStream = nil);
+    procedure FillUniform(Seed: UInt64; Least: Double = 0; Limit: Double = 1;
+      const Stream: IGxStream = nil);
+    procedure FillNormal(Seed: UInt64; Mean: Double = 0; Deviation: Double = 1;
+      const Stream: IGxStream = nil);
   end;
 
   // Host memory that kernels can reach, and that streams copy at the bus's speed.
@@ -288,6 +336,8 @@ function GxGrid(Width: Int64; Height: Int64 = 1; Depth: Int64 = 1): TGxGrid;
 // Exactly so many blocks of so many threads. Each is a number or a GxDim.
 function GxBlocks(const Blocks, Threads: TGxDim3): TGxGrid;
 function GxDim(X, Y: Int64; Z: Int64 = 1): TGxDim3;
+// For an expression that has named values: GxExpression('x > limit').WithValue('limit', 0.5).
+function GxExpression(const Text: string): TGxExpression;
 
 implementation
 
@@ -296,6 +346,7 @@ uses
 
 {$I Gx.Library.inc}
 {$I Gx.Buffers.inc}
+{$I Gx.Algorithms.inc}
 {$I Gx.Shapes.inc}
 {$I Gx.Mirrors.inc}
 

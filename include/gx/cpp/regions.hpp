@@ -78,7 +78,7 @@ gx_buffer shaped_buffer_of(Extent extent) {
 
 /// What all buffers with a shape can do, given a raw() that describes one.
 template <class Derived, class T>
-class Rows {
+class Rows : public Algorithms<Derived, T> {
 public:
     /// The host's rows have no gaps.
     void upload(std::span<const T> from) const { copy(self().raw(), host_buffer(from)); }

@@ -85,7 +85,11 @@ std::optional<CompiledCode> Attempt::run(std::span<const Translation> translatio
         return translations[std::min(pass, translations.size() - 1)];
     };
     DebugBuild debug_build(nvrtc_, debug_job(translations.front()));
-    platform::LargeStackThread side_by_side([&] { debug_build.run(); });
+    platform::LargeStackThread side_by_side([&] {
+        if (!recipe_.flags.is_own_code) {
+            debug_build.run();
+        }
+    });
     std::vector<NvrtcOutput> outputs;
     for (std::size_t pass = 0; pass < passes_.size(); ++pass) {
         NvrtcOutput& output =
@@ -101,7 +105,7 @@ std::optional<CompiledCode> Attempt::run(std::span<const Translation> translatio
     program.name = recipe_.name;
     program.log = outputs.front().log;
     program.is_relocatable = recipe_.flags.is_relocatable;
-    if (outputs.front().ptx.find(".entry") != std::string::npos) {
+    if (!recipe_.flags.is_own_code && outputs.front().ptx.find(".entry") != std::string::npos) {
         debug_build.raise_signatures(outputs.front().ptx, may_be_aligned(), program);
     }
     for (std::size_t pass = 0; pass < passes_.size(); ++pass) {

@@ -125,6 +125,7 @@ Flags sort_flags(const Options& options) {
     flags.is_relocatable = options.is_relocatable;
     flags.is_as_written = options.is_as_written;
     flags.is_to_be_saved = options.is_to_be_saved;
+    flags.is_own_code = options.is_own_code;
     for (const platform::Path& folder : options.include_folders) {
         add_include_folder(flags, folder);
     }

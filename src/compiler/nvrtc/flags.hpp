@@ -19,6 +19,7 @@ struct Flags {
     bool is_debug_build = false;
     bool is_as_written = false;
     bool is_to_be_saved = false;
+    bool is_own_code = false;
     bool is_device_by_default = false;
     bool has_dialect = false;
 };

@@ -15,6 +15,7 @@ struct Options {
     bool is_relocatable = false;             ///< Implied by any use of the device runtime.
     bool is_as_written = false;              ///< Host code is an error, and is not set aside.
     bool is_to_be_saved = false; ///< Its kernels will be looked up with no compiler at hand.
+    bool is_own_code = false;    ///< gx wrote it, so it has no host code and needs no types.
 };
 
 } // namespace gx::compiler

@@ -8,6 +8,9 @@
 #include "transfer/staging/parallel_stager.hpp"
 #include "transfer/staging/small_download_stager.hpp"
 
+#include <map>
+#include <typeindex>
+
 namespace gx::core {
 
 /// What all the contexts on one device share.
@@ -47,6 +50,18 @@ public:
     /// The kernel of ptx/convert.ptx, loaded on first need.
     CUfunction converter();
 
+    /// What a layer above keeps for this device: a `T(device)`, made on first need. It ends with
+    /// the device, once the work has finished, and so must hold no context.
+    template <class T>
+    T& attachment() {
+        const std::scoped_lock lock(attachments_mutex_);
+        std::shared_ptr<void>& kept = attachments_[typeid(T)];
+        if (!kept) {
+            kept = std::make_shared<T>(*this);
+        }
+        return *static_cast<T*>(kept.get());
+    }
+
     bool can_access(const Device& peer) const;
     void enable_access_to(Device& peer);
 
@@ -69,6 +84,8 @@ private:
     driver::OwnedModule converter_module_;
     CUfunction converter_ = nullptr;
     std::atomic<std::uint64_t> accessors_ = 0; ///< A bit for each peer that may use this memory.
+    std::mutex attachments_mutex_;
+    std::map<std::type_index, std::shared_ptr<void>> attachments_;
 };
 
 } // namespace gx::core

@@ -13,13 +13,15 @@ void queue_own_kernel(const WorkTarget& target, const OwnLaunch& launch, const K
                                              .blockDimX = launch.threads,
                                              .blockDimY = 1,
                                              .blockDimZ = 1,
+                                             .sharedMemBytes = launch.shared_bytes,
                                              .kernelParams = launch.parameters},
                                             uses);
     }
     const Submission submission(target.queue, uses);
     target.context.driver().check(
         target.context.api().LaunchKernel(launch.function, launch.blocks, 1, 1, launch.threads, 1,
-                                          1, 0, submission.stream(), launch.parameters, nullptr),
+                                          1, launch.shared_bytes, submission.stream(),
+                                          launch.parameters, nullptr),
         "launch a kernel of gx's own");
 }
 

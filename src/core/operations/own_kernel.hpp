@@ -10,6 +10,7 @@ struct OwnLaunch {
     unsigned blocks;
     unsigned threads;
     void** parameters;
+    unsigned shared_bytes = 0;
 };
 
 /// Queues or records it. `uses` must hold all the memory that it touches.

@@ -146,7 +146,7 @@ public sealed unsafe partial class GpuContext
         return new GLTexture(Handle, resource);
     }
 
-    private static TBuffer Filled<TBuffer>(TBuffer buffer, Action<TBuffer> fill)
+    internal static TBuffer Filled<TBuffer>(TBuffer buffer, Action<TBuffer> fill)
         where TBuffer : GpuResource
     {
         try

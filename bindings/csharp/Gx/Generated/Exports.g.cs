@@ -244,6 +244,28 @@ internal sealed unsafe class Exports(Func<string, IntPtr> find)
         (delegate* unmanaged[Cdecl]<gx_buffer*, gx_buffer*, double, double, IntPtr, int>)find("gx_buffer_convert");
     public readonly delegate* unmanaged[Cdecl]<gx_buffer*, void*, IntPtr, int> gx_buffer_fill =
         (delegate* unmanaged[Cdecl]<gx_buffer*, void*, IntPtr, int>)find("gx_buffer_fill");
+    public readonly delegate* unmanaged[Cdecl]<gx_buffer*, gx_buffer*, uint, gx_expression*, IntPtr, int> gx_map =
+        (delegate* unmanaged[Cdecl]<gx_buffer*, gx_buffer*, uint, gx_expression*, IntPtr, int>)find("gx_map");
+    public readonly delegate* unmanaged[Cdecl]<gx_buffer*, gx_buffer*, gx_expression*, void*, IntPtr, int> gx_reduce =
+        (delegate* unmanaged[Cdecl]<gx_buffer*, gx_buffer*, gx_expression*, void*, IntPtr, int>)find("gx_reduce");
+    public readonly delegate* unmanaged[Cdecl]<gx_buffer*, gx_buffer*, IntPtr, int> gx_sum =
+        (delegate* unmanaged[Cdecl]<gx_buffer*, gx_buffer*, IntPtr, int>)find("gx_sum");
+    public readonly delegate* unmanaged[Cdecl]<gx_buffer*, gx_buffer*, gx_buffer*, IntPtr, int> gx_find_extremes =
+        (delegate* unmanaged[Cdecl]<gx_buffer*, gx_buffer*, gx_buffer*, IntPtr, int>)find("gx_find_extremes");
+    public readonly delegate* unmanaged[Cdecl]<gx_buffer*, gx_buffer*, gx_expression*, void*, IntPtr, int> gx_scan =
+        (delegate* unmanaged[Cdecl]<gx_buffer*, gx_buffer*, gx_expression*, void*, IntPtr, int>)find("gx_scan");
+    public readonly delegate* unmanaged[Cdecl]<gx_buffer*, gx_buffer*, gx_buffer*, gx_expression*, IntPtr, int> gx_select =
+        (delegate* unmanaged[Cdecl]<gx_buffer*, gx_buffer*, gx_buffer*, gx_expression*, IntPtr, int>)find("gx_select");
+    public readonly delegate* unmanaged[Cdecl]<gx_buffer*, gx_expression*, IntPtr, gx_buffer*, int> gx_select_alloc =
+        (delegate* unmanaged[Cdecl]<gx_buffer*, gx_expression*, IntPtr, gx_buffer*, int>)find("gx_select_alloc");
+    public readonly delegate* unmanaged[Cdecl]<gx_buffer*, gx_buffer*, uint, IntPtr, int> gx_sort =
+        (delegate* unmanaged[Cdecl]<gx_buffer*, gx_buffer*, uint, IntPtr, int>)find("gx_sort");
+    public readonly delegate* unmanaged[Cdecl]<gx_buffer*, gx_buffer*, double, double, IntPtr, int> gx_histogram =
+        (delegate* unmanaged[Cdecl]<gx_buffer*, gx_buffer*, double, double, IntPtr, int>)find("gx_histogram");
+    public readonly delegate* unmanaged[Cdecl]<gx_buffer*, ulong, double, double, IntPtr, int> gx_fill_uniform =
+        (delegate* unmanaged[Cdecl]<gx_buffer*, ulong, double, double, IntPtr, int>)find("gx_fill_uniform");
+    public readonly delegate* unmanaged[Cdecl]<gx_buffer*, ulong, double, double, IntPtr, int> gx_fill_normal =
+        (delegate* unmanaged[Cdecl]<gx_buffer*, ulong, double, double, IntPtr, int>)find("gx_fill_normal");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, int> gx_graph_begin =
         (delegate* unmanaged[Cdecl]<IntPtr, int>)find("gx_graph_begin");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, IntPtr*, int> gx_graph_end =

@@ -1086,6 +1086,103 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // Sets each element of `target` to the expression of its index `i`, and of the elements `x`,
+    // `y`, `z` and `w` of up to four inputs. The shapes must match as in gx_buffer_copy.
+    public static int gx_map(gx_buffer* target, gx_buffer* inputs, uint input_count, gx_expression* expression, StreamHandle? stream)
+    {
+        int result = Loader.Exports.gx_map(target, inputs, input_count, expression, GxHandle.ValueOf(stream));
+        GC.KeepAlive(stream);
+        return result;
+    }
+
+    // Combines `initial` and then all the elements, in order, into the one element of `target`.
+    // The expression of `a` and `b` must be associative.
+    public static int gx_reduce(gx_buffer* target, gx_buffer* input, gx_expression* expression, void* initial, StreamHandle? stream)
+    {
+        int result = Loader.Exports.gx_reduce(target, input, expression, initial, GxHandle.ValueOf(stream));
+        GC.KeepAlive(stream);
+        return result;
+    }
+
+    // Adds up into the one element of `target`: integers into any integer type, wrapping round;
+    // floats into their own type or the next wider one; structs field by field.
+    public static int gx_sum(gx_buffer* target, gx_buffer* input, StreamHandle? stream)
+    {
+        int result = Loader.Exports.gx_sum(target, input, GxHandle.ValueOf(stream));
+        GC.KeepAlive(stream);
+        return result;
+    }
+
+    // Gives the least and the greatest number, and where each first stands. Each output has two
+    // elements, or is NULL. NaNs count only if there is nothing else. An empty input is an error.
+    public static int gx_find_extremes(gx_buffer* values, gx_buffer* positions, gx_buffer* input, StreamHandle? stream)
+    {
+        int result = Loader.Exports.gx_find_extremes(values, positions, input, GxHandle.ValueOf(stream));
+        GC.KeepAlive(stream);
+        return result;
+    }
+
+    // Gives running totals, by an associative expression of `a` and `b`, or sums if that is NULL.
+    // With a NULL `initial` each includes its own element. Otherwise they start there, and do not.
+    public static int gx_scan(gx_buffer* target, gx_buffer* input, gx_expression* expression, void* initial, StreamHandle? stream)
+    {
+        int result = Loader.Exports.gx_scan(target, input, expression, initial, GxHandle.ValueOf(stream));
+        GC.KeepAlive(stream);
+        return result;
+    }
+
+    // Copies the elements `x`, at `i`, for which the expression holds to the start of `target`, in
+    // order, and their number to the one element of `count`. `target` must have room for them all.
+    public static int gx_select(gx_buffer* target, gx_buffer* count, gx_buffer* input, gx_expression* expression, StreamHandle? stream)
+    {
+        int result = Loader.Exports.gx_select(target, count, input, expression, GxHandle.ValueOf(stream));
+        GC.KeepAlive(stream);
+        return result;
+    }
+
+    // The same, into new memory of just that length, as gx_buffer_alloc gives. Waits for the
+    // count.
+    public static int gx_select_alloc(gx_buffer* input, gx_expression* expression, StreamHandle? stream, gx_buffer* @out)
+    {
+        int result = Loader.Exports.gx_select_alloc(input, expression, GxHandle.ValueOf(stream), @out);
+        GC.KeepAlive(stream);
+        return result;
+    }
+
+    // Sorts in place, and keeps equal keys in their order. `values` moves with them, or is NULL.
+    // Structs compare field by field. NaNs go to the end that their sign bit names.
+    public static int gx_sort(gx_buffer* keys, gx_buffer* values, uint flags, StreamHandle? stream)
+    {
+        int result = Loader.Exports.gx_sort(keys, values, flags, GxHandle.ValueOf(stream));
+        GC.KeepAlive(stream);
+        return result;
+    }
+
+    // Counts the numbers from `from`, up to but without `to`, in as many equal bins as `counts`
+    // has.
+    public static int gx_histogram(gx_buffer* counts, gx_buffer* input, double from, double to, StreamHandle? stream)
+    {
+        int result = Loader.Exports.gx_histogram(counts, input, from, to, GxHandle.ValueOf(stream));
+        GC.KeepAlive(stream);
+        return result;
+    }
+
+    // Fills with numbers from `from`, up to but without `to`. Integers need whole bounds.
+    public static int gx_fill_uniform(gx_buffer* buffer, ulong seed, double from, double to, StreamHandle? stream)
+    {
+        int result = Loader.Exports.gx_fill_uniform(buffer, seed, from, to, GxHandle.ValueOf(stream));
+        GC.KeepAlive(stream);
+        return result;
+    }
+
+    // Fills with floats of a normal distribution.
+    public static int gx_fill_normal(gx_buffer* buffer, ulong seed, double mean, double deviation, StreamHandle? stream)
+    {
+        int result = Loader.Exports.gx_fill_normal(buffer, seed, mean, deviation, GxHandle.ValueOf(stream));
+        GC.KeepAlive(stream);
+        return result;
+    }
+
     // From now on, the stream's launches, copies, fills and events are recorded and not run. Any
     // other call on it is refused by name, with GX_ERROR_STATE, and the recording goes on. It
     // cannot be the default stream.

@@ -138,6 +138,7 @@ internal static partial class Abi
     public const int GX_VALUE_VARIABLE = 2;
     // This buffer's rows have gaps, and `data` is cast from its pitch.
     public const int GX_VALUE_PADDED = 4;
+    public const int GX_SORT_DESCENDING = 1;
     public const int GX_ADDRESS_CLAMP = 0;
     // As in CUDA, it clamps unless coordinates are normalised.
     public const int GX_ADDRESS_WRAP = 1;
@@ -480,6 +481,20 @@ internal unsafe struct gx_box
 {
     public fixed ulong origin[3];
     public fixed ulong shape[3];
+}
+
+// CUDA C++, which is compiled on first use, and cached. That needs NVRTC, and an error in the
+// text is GX_ERROR_COMPILE. The values are read before the call returns, and reach the kernel
+// as arguments: a GX_VALUE_PLAIN as itself, and a GX_VALUE_DEVICE or _ARRAY as a pointer to
+// const.
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct gx_expression
+{
+    public uint struct_size;
+    public uint value_count;
+    public byte* text;
+    // Each has a `name`, by which the text knows it.
+    public gx_value* values;
 }
 
 // The texels of an array, or of the memory under a texture.

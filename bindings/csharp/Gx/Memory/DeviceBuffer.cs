@@ -5,7 +5,7 @@ namespace Gx;
 /// Both sides of a copy must have the same length. A copy with no stream returns once the host memory may
 /// be reused or read.
 /// </remarks>
-public sealed unsafe class DeviceBuffer<T> : GpuResource
+public sealed unsafe class DeviceBuffer<T> : GpuBuffer<T>
     where T : unmanaged
 {
     private readonly BufferHandle _memory;
@@ -38,9 +38,10 @@ public sealed unsafe class DeviceBuffer<T> : GpuResource
     /// <summary>Where the first element is. It is valid while the buffer is alive.</summary>
     public DevicePointer Address => new(LiveAddress);
 
-    internal ContextHandle Context => _memory.Context;
+    internal override ContextHandle Context => _memory.Context;
 
-    internal gx_buffer Native => Buffers.Of<T>(Length) with { context = GxHandle.ValueOf(Context), address = _address };
+    internal override gx_buffer Native =>
+        Buffers.Of<T>(Length) with { context = GxHandle.ValueOf(Context), address = _address };
 
     private ulong LiveAddress
     {

@@ -20,7 +20,7 @@ public enum HostMemoryKind
 /// Disposing it waits for the work that uses it, and its spans must not be used afterwards. As the collector
 /// cannot see those spans, one that is never disposed lasts as long as its <see cref="GpuContext"/> object.
 /// </remarks>
-public sealed unsafe class HostBuffer<T> : GpuResource
+public sealed unsafe class HostBuffer<T> : GpuBuffer<T>
     where T : unmanaged
 {
     private readonly GpuContext _context;
@@ -74,6 +74,10 @@ public sealed unsafe class HostBuffer<T> : GpuResource
     }
 
     internal gx_buffer OnHost => Buffers.OnHost<T>((void*)HostAddress, Length);
+
+    internal override ContextHandle Context => _context.Handle;
+
+    internal override gx_buffer Native => OnHost with { context = GxHandle.ValueOf(Context), address = _device };
 
     internal override void Describe(out gx_value value) =>
         Arguments.DescribeDevice(Address.Value, _elementType, Length, out value);

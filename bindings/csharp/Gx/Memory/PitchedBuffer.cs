@@ -37,6 +37,8 @@ public sealed unsafe class PitchedBuffer<T> : ShapedBuffer<T>
         }
     }
 
+    internal override ContextHandle Context => _memory.Context;
+
     internal override gx_buffer Native => _rows with { address = Address.Value };
 
     /// <summary>A view of a part. It needs no disposing, and ends when the whole is disposed.</summary>

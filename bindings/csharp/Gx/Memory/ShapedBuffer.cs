@@ -4,7 +4,7 @@ namespace Gx;
 
 /// <summary>Device memory in rows and slices: the copies that pitched buffers and CUDA arrays share.</summary>
 /// <remarks>Managed arrays are indexed [y, x] or [z, y, x], and must have the buffer's shape.</remarks>
-public abstract unsafe class ShapedBuffer<T> : GpuResource
+public abstract unsafe class ShapedBuffer<T> : GpuBuffer<T>
     where T : unmanaged
 {
     private protected ShapedBuffer(int width, int height, int depth)
@@ -23,8 +23,6 @@ public abstract unsafe class ShapedBuffer<T> : GpuResource
 
     /// <summary>The region that covers every element.</summary>
     public BufferRegion Whole { get; }
-
-    internal abstract gx_buffer Native { get; }
 
     /// <summary>Uploads every element, from rows with no gaps between them.</summary>
     public void CopyFrom(ReadOnlySpan<T> source) => CopyFrom(source, Whole);

@@ -33,6 +33,12 @@ internal sealed unsafe class BufferHandle : ContextReference
         return Own(context, rows->address, (long)(rows->row_pitch * rows->shape[1] * rows->shape[2]));
     }
 
+    public static BufferHandle Own(ContextHandle context, ulong address, long bytes)
+    {
+        MemoryPressure.Add(bytes);
+        return new BufferHandle(context) { Address = address, _ownedBytes = bytes };
+    }
+
     public static BufferHandle Borrow(ContextHandle context, ulong address, GxHandle? lender = null) =>
         new(context) { Address = address, Lender = lender };
 
@@ -40,12 +46,6 @@ internal sealed unsafe class BufferHandle : ContextReference
 
     protected override int ReleaseLater() =>
         Disown(wasAbandoned: true) ? Loader.Exports.gx_free_later(RawContext, Address) : GX_OK;
-
-    private static BufferHandle Own(ContextHandle context, ulong address, long bytes)
-    {
-        MemoryPressure.Add(bytes);
-        return new BufferHandle(context) { Address = address, _ownedBytes = bytes };
-    }
 
     /// <summary>Says whether there is memory to free.</summary>
     private bool Disown(bool wasAbandoned)

@@ -24,6 +24,8 @@ public sealed unsafe class TexelArray<T> : ShapedBuffer<T>
     /// <summary>The levels of a mipmap, or 1.</summary>
     public int Levels { get; }
 
+    internal override ContextHandle Context => _context.Context;
+
     internal override gx_buffer Native => Buffers.Of<T>(Width, Height, Depth) with
     {
         context = GxHandle.ValueOf(_context.Context),
