@@ -50,6 +50,11 @@ struct PrefixedSize {
 };
 GX_STRUCT(PrefixedSize, m_height, FWidth);
 
+struct NumberedSize {
+    int width, height_2;
+};
+GX_STRUCT(NumberedSize, width, height_2);
+
 struct PlainRow {
     int* items;
     int count;
@@ -103,6 +108,15 @@ TEST_F(Values, AHostPointerBesideABitFieldIsWarnedOf) {
     EXPECT_THAT(warning(), HasSubstr("'at.items'"));
 }
 
+TEST_F(Values, OneIntegerServesOnlyForAStructOfBitFields) {
+    const Module own = gpu.compile(R"(
+        struct Flags { int a : 3, b : 5; };
+        struct Mixed { int a : 3; char beside; };
+        __global__ void take(Flags flags, Mixed mixed) {})");
+    own["take"].launch(one_thread, 1, 1);
+    EXPECT_THAT(warning(), AllOf(HasSubstr("'mixed'"), HasSubstr("'beside'")));
+}
+
 TEST_F(Values, AHostPointerInAHostArrayIsWarnedOf) {
     int on_host = 0;
     const std::array<PlainRow, 3> rows{{{nullptr, 4}, {&on_host, 1}, {&on_host, 1}}};
@@ -122,6 +136,7 @@ TEST_F(Values, NamesMatchAcrossPrefixes) {
     const PrefixedSize size{.m_height = 2, .FWidth = 3};
     EXPECT_EQ(result_of<int>("read_size", size), 302);
     EXPECT_EQ(result_of<int>("read_sizes", std::array{size}), 302);
+    EXPECT_EQ(result_of<int>("read_size", NumberedSize{3, 2}), 302);
     // A buffer cannot be rearranged, and this one has always been accepted.
     EXPECT_EQ(result_of<int>("read_sizes", cell(size)), 203);
     EXPECT_THAT(warning(), HasSubstr("'m_height' does not have the place"));

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <set>
 
 namespace gx::transfer {
 namespace {
@@ -70,6 +71,13 @@ Match examine_bytes(const Type& host, const Type& device) {
 }
 
 Match examine_number_for_union(const Type& host, const Type& device) {
+    const auto has_own_bytes = [&](const Member& part) {
+        return part.bit_count == 0 && (!part.is_overlaid || !device.parts.front().is_overlaid);
+    };
+    if (const auto apart = std::ranges::find_if(device.parts, has_own_bytes);
+        apart != device.parts.end()) {
+        return doubted(concat("it has no field for the kernel's '", apart->name, "'"));
+    }
     const bool has_its_member = std::ranges::any_of(device.parts, [&](const Member& part) {
         return part.bit_count != 0 ? is_integer(host.number) : is_accepted(host, *part.type);
     });
@@ -84,6 +92,15 @@ bool has_view_as(const Type& host, const Type& device) {
            });
 }
 
+/// The members of a union count as one.
+std::size_t count_places(const std::vector<Member>& members) {
+    std::set<std::uint64_t> starts;
+    for (const Member& member : members) {
+        starts.insert(member.offset * 8 + member.first_bit);
+    }
+    return starts.size();
+}
+
 /// One integer for several bit-fields is a way to pack them. One for each is not.
 bool has_field_for_each_bit_field(const std::vector<Member>& fields,
                                   const std::vector<Member>& members) {
@@ -94,7 +111,8 @@ bool has_field_for_each_bit_field(const std::vector<Member>& fields,
         });
     };
     const auto count = std::ranges::count_if(members, is_bit_field);
-    return count != 0 && std::ranges::count_if(fields, lies_on_one) >= count;
+    return count != 0 && (std::ranges::count_if(fields, lies_on_one) >= count ||
+                          count_places(fields) >= count_places(members));
 }
 
 Match examine_by_position(const Type& host, const Type& device) {
@@ -213,13 +231,21 @@ private:
     Pairing pairing_;
 };
 
+/// Such a number may be meant for just one of them, so its name counts.
+bool is_named_for_bit_fields(const Member& field, const Type& device) {
+    return !field.name.empty() && field.type->kind == Kind::number &&
+           std::ranges::any_of(device.parts,
+                               [](const Member& part) { return part.bit_count != 0; });
+}
+
 /// For two types of one size, whose bytes are accepted.
 Match examine(const Type& host, const Type& device) {
     if (is_raw_bytes(host) || has_view_as(host, device)) {
         return doubted("");
     }
     const Names field_names = names_of(members_of(host));
-    if (const Member* inner = wrapped_member(host, names_of(members_of(device)).items())) {
+    if (const Member* inner = wrapped_member(host, names_of(members_of(device)).items());
+        inner != nullptr && !is_named_for_bit_fields(*inner, device)) {
         return examine(*inner->type, device);
     }
     if (const Member* inner = wrapped_member(device, field_names.items())) {

@@ -31,6 +31,13 @@ bool is_same_but_for_prefix(std::string_view a, std::string_view b) noexcept {
            is_same_name(without_prefix(a), without_prefix(b));
 }
 
+/// "Words_2" for "Words", as gx bind writes a name that the host's language cannot take.
+bool is_numbered_form(std::string_view field, std::string_view member) {
+    const std::size_t last = field.find_last_not_of("0123456789");
+    return last + 1 < field.size() && last != field.npos && field[last] == '_' &&
+           is_same_name(field.substr(0, last), member);
+}
+
 } // namespace
 
 bool is_same_name(std::string_view a, std::string_view b) noexcept {
@@ -89,6 +96,12 @@ Pairing::Pairing(std::span<const std::string_view> fields, std::span<const refle
                     pair(field, member);
                 }
             }
+        }
+    }
+    for (std::size_t at = 0; count_ != 0 && at < std::min(fields.size(), members.size()); ++at) {
+        if (member_for(at) == nullptr && is_taken_.items()[at] == 0 &&
+            is_numbered_form(fields[at], members[at].name)) {
+            pair(at, at);
         }
     }
     if (count_ < fields.size() && fields.size() == members.size() && are_component_names(fields) &&

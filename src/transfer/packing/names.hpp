@@ -27,7 +27,8 @@ Names names_of(std::span<const reflect::Member> members);
 class Pairing {
 public:
     /// By name: an exact one first, then but for case and underscores, and then but for a prefix
-    /// such as m_ or Delphi's F. The components of two vectors pair up in order.
+    /// such as m_ or Delphi's F, or in its own place for a suffix such as _2. The components of two
+    /// vectors pair up in order.
     Pairing(std::span<const std::string_view> fields, std::span<const reflect::Member> members);
 
     /// In order.
