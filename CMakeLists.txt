@@ -16,7 +16,7 @@ include(GxDependencies)
 add_library(gx_abi INTERFACE)
 target_include_directories(gx_abi INTERFACE ${PROJECT_SOURCE_DIR}/include)
 
-foreach(layer base platform driver ptx reflect compiler cpu transfer core algorithms)
+foreach(layer base platform driver ptx reflect compiler cpu transfer core algorithms libraries)
   add_subdirectory(src/${layer})
 endforeach()
 add_subdirectory(capi)

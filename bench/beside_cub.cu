@@ -3,17 +3,12 @@
 // Each time is one call and the wait for it. CUB is given its scratch memory beforehand, and gx
 // takes its own inside the call.
 
-#include "gx/gx.hpp"
+#include "timing.cuh"
 
 #include <cub/cub.cuh>
 
-#include <chrono>
-#include <cstdio>
-#include <functional>
-
 namespace {
 
-constexpr int rounds = 31;
 constexpr int bins = 256;
 
 struct Root {
@@ -27,12 +22,6 @@ struct Larger {
 struct IsBright {
     __device__ bool operator()(float x) const { return x > 0.5F; }
 };
-
-void check(cudaError_t error) {
-    if (error != cudaSuccess) {
-        throw std::runtime_error(cudaGetErrorString(error));
-    }
-}
 
 class Comparison {
 public:
@@ -136,7 +125,7 @@ private:
                  const std::function<double()>& digest) {
         const auto call_cub = [&] {
             std::size_t bytes = scratch_.size();
-            check(with_cub(scratch_.device_pointer(), bytes));
+            require_success(with_cub(scratch_.device_pointer(), bytes));
         };
         for (int round = -2; round < rounds; ++round) {
             time(round >= 0, name, "gx C++", with_gx);
@@ -155,14 +144,7 @@ private:
         y_.fill(0);
         counts_.fill(0);
         gpu_.synchronize();
-        const auto start = std::chrono::steady_clock::now();
-        call();
-        check(cudaStreamSynchronize(native_));
-        const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-        if (is_counted) {
-            std::printf("{\"name\": \"%s %d/%s\", \"seconds\": %g}\n", name, n_, who,
-                        taken.count());
-        }
+        time_once(is_counted, name + (' ' + std::to_string(n_)), who, stream_, call);
     }
 
     const gx::Context& gpu_;

@@ -147,6 +147,21 @@ def algorithm_rows(samples: Samples) -> Iterator[str]:
         yield f"| {algorithm.capitalize()} | {title} | {' | '.join(times)} | {share:.0%} |"
 
 
+def library_rows(samples: Samples) -> Iterator[str]:
+    yield "\n| Call | gx C++ | Direct | Relative time |\n|---|--:|--:|--:|"
+    for name in samples.by_name:
+        if name.endswith("/direct") and not name.startswith("managed bytes"):
+            work = name.removesuffix("/direct")
+            through_gx, direct = samples.median(f"{work}/gx C++"), samples.median(name)
+            cells = [
+                work,
+                format_time(through_gx),
+                format_time(direct),
+                f"{through_gx / direct:.2f}",
+            ]
+            yield f"| {' | '.join(cells)} |"
+
+
 def format_report(samples: Samples) -> str:
     lines = ["| Work | Who | Median | Spread | Relative time | Also |", "|---|---|--:|--:|--:|---|"]
     for work in WORKS:
@@ -154,4 +169,5 @@ def format_report(samples: Samples) -> str:
     lines.extend(size_rows(samples))
     if any(name.endswith("/CUB") for name in samples.by_name):
         lines.extend(algorithm_rows(samples))
+        lines.extend(library_rows(samples))
     return "\n".join(lines)

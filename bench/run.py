@@ -18,7 +18,6 @@ from report import LARGE_COPY, Samples, format_report
 NATIVE = "build/bin/native_bench"
 FIRST_RESULT = "build/bin/first_result_bench"
 CSHARP = ["dotnet", "build/dotnet/bin/Gx.Bench/release/Gx.Bench.dll"]
-BESIDE_CUB = "build/bin/beside_cub"
 PASCAL = "build/bin/pascal_launch"
 
 
@@ -58,19 +57,21 @@ def run_csharp(samples: Samples, group: str) -> None:
     run_reporting_lines(samples, [*CSHARP, group])
 
 
+def run_built_with_nvcc(samples: Samples, name: str) -> None:
+    program = Path("build/bin", name)
+    if not program.exists():
+        flags = ["-O3", "-std=c++20", "-arch=native", "-Iinclude", "-Xlinker=-rpath=build/lib"]
+        libraries = ["-Lbuild/lib", "-lgx", "-lcublas", "-lcufft"]
+        output_of(["nvcc", f"bench/{name}.cu", "-o", str(program), *flags, *libraries])
+    run_reporting_lines(samples, [str(program)])
+
+
 def run_algorithms(samples: Samples) -> None:
-    nvcc = shutil.which("nvcc")
-    if nvcc is None:
-        print(
-            "There is no nvcc on the PATH to build CUB with, so the algorithms' rows are missing."
-        )
+    if shutil.which("nvcc") is None:
+        print("There is no nvcc on the PATH, so the rows of algorithms and libraries are missing.")
         return
-    if not Path(BESIDE_CUB).exists():
-        flags = ["-O3", "-std=c++20", "-arch=native", "-Iinclude", "-Lbuild/lib", "-lgx"]
-        output_of(
-            [nvcc, "bench/beside_cub.cu", "-o", BESIDE_CUB, *flags, "-Xlinker=-rpath=build/lib"]
-        )
-    run_reporting_lines(samples, [BESIDE_CUB])
+    run_built_with_nvcc(samples, "beside_cub")
+    run_built_with_nvcc(samples, "beside_libraries")
     run_csharp(samples, "algorithms")
     run_csharp(samples, "ilgpu-algorithms")
 

@@ -3,13 +3,16 @@ add_library(gx_capi OBJECT
   algorithms.cpp
   barrier.cpp
   buffers.cpp
+  communicators.cpp
   compile_options.cpp
   contexts.cpp
   copies.cpp
+  dlpack.cpp
   handle_table.cpp
   handles.cpp
   launches.cpp
   library.cpp
+  math.cpp
   memory.cpp
   modules.cpp
   opengl.cpp
@@ -18,7 +21,7 @@ add_library(gx_capi OBJECT
   textures.cpp
   variables.cpp
 )
-target_link_libraries(gx_capi PUBLIC gx_algorithms)
+target_link_libraries(gx_capi PUBLIC gx_libraries)
 target_compile_definitions(gx_capi PRIVATE GX_BUILDING GX_RELEASE="${PROJECT_VERSION}")
 
 add_library(gx SHARED)

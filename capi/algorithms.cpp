@@ -13,15 +13,6 @@ algorithms::Expression read_expression(const gx_expression* given) {
             items(expression.values, expression.value_count, "values")};
 }
 
-std::optional<core::Buffer> read_optional_buffer(const gx_buffer* given, const char* name) {
-    return given != nullptr ? std::optional(read_buffer(given, name)) : std::nullopt;
-}
-
-template <class T>
-const T* or_null(const std::optional<T>& value) {
-    return value ? &*value : nullptr;
-}
-
 /// They lie as far apart as the first one's struct_size says, which a later release may raise.
 std::vector<core::Buffer> read_buffers(const gx_buffer* first, std::uint32_t count) {
     std::vector<core::Buffer> buffers;
@@ -105,9 +96,7 @@ gx_status gx_select_alloc(const gx_buffer* input, const gx_expression* expressio
 gx_status gx_sort(const gx_buffer* keys, const gx_buffer* values, uint32_t flags,
                   gx_stream stream) {
     return guarded([&] {
-        if (flags > GX_SORT_DESCENDING) {
-            misuse("`flags` is ", flags, ", which is not a GX_SORT_ value.");
-        }
+        require_flags(flags, GX_SORT_DESCENDING);
         algorithms::sort(read_buffer(keys, "keys"), or_null(read_optional_buffer(values, "values")),
                          flags == GX_SORT_DESCENDING, object_or_null(stream).get());
     });

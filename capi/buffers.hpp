@@ -19,4 +19,13 @@ inline core::Buffer read_buffer(const gx_buffer* given, const char* name = "buff
             object_or_null(raw.array)};
 }
 
+inline std::optional<core::Buffer> read_optional_buffer(const gx_buffer* given, const char* name) {
+    return given != nullptr ? std::optional(read_buffer(given, name)) : std::nullopt;
+}
+
+template <class T>
+const T* or_null(const std::optional<T>& value) {
+    return value ? &*value : nullptr;
+}
+
 } // namespace gx::capi

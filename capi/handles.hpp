@@ -20,21 +20,28 @@ class Surface;
 class Texture;
 } // namespace gx::core
 
+namespace gx::libraries {
+class Communicator;
+class Tensor;
+} // namespace gx::libraries
+
 /// Each kind of handle, with its class and its number.
 #define GX_HANDLE_KINDS(X)                                                                         \
-    X(gx_context, Context, 1)                                                                      \
-    X(gx_host_memory, HostMemory, 2)                                                               \
-    X(gx_stream, Stream, 3)                                                                        \
-    X(gx_event, Event, 4)                                                                          \
-    X(gx_module, Module, 5)                                                                        \
-    X(gx_program, Program, 6)                                                                      \
-    X(gx_kernel, Kernel, 7)                                                                        \
-    X(gx_mirror, Mirror, 8)                                                                        \
-    X(gx_graph, Graph, 9)                                                                          \
-    X(gx_array, Array, 10)                                                                         \
-    X(gx_texture, Texture, 11)                                                                     \
-    X(gx_surface, Surface, 12)                                                                     \
-    X(gx_gl_resource, GlResource, 13)
+    X(gx_context, core::Context, 1)                                                                \
+    X(gx_host_memory, core::HostMemory, 2)                                                         \
+    X(gx_stream, core::Stream, 3)                                                                  \
+    X(gx_event, core::Event, 4)                                                                    \
+    X(gx_module, core::Module, 5)                                                                  \
+    X(gx_program, core::Program, 6)                                                                \
+    X(gx_kernel, core::Kernel, 7)                                                                  \
+    X(gx_mirror, core::Mirror, 8)                                                                  \
+    X(gx_graph, core::Graph, 9)                                                                    \
+    X(gx_array, core::Array, 10)                                                                   \
+    X(gx_texture, core::Texture, 11)                                                               \
+    X(gx_surface, core::Surface, 12)                                                               \
+    X(gx_gl_resource, core::GlResource, 13)                                                        \
+    X(gx_communicator, libraries::Communicator, 14)                                                \
+    X(gx_tensor, libraries::Tensor, 15)
 
 namespace gx::capi {
 
@@ -44,7 +51,7 @@ struct HandleKind;
 #define GX_DEFINE_KIND(Handle, Class, number)                                                      \
     template <>                                                                                    \
     struct HandleKind<Handle> {                                                                    \
-        using Object = core::Class;                                                                \
+        using Object = Class;                                                                      \
         static constexpr std::uint8_t kind = number;                                               \
     };
 GX_HANDLE_KINDS(GX_DEFINE_KIND)

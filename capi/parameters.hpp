@@ -21,6 +21,12 @@ T* required(T* pointer, const char* name) {
     return pointer;
 }
 
+inline void require_flags(std::uint32_t flags, std::uint32_t known) {
+    if ((flags & ~known) != 0) [[unlikely]] {
+        misuse("`flags` is ", flags, ", which has bits that this function does not know.");
+    }
+}
+
 /// Clears an output first, so that it holds no garbage after an error.
 template <class T>
 T& output(T* pointer, const char* name = "out") {

@@ -6,7 +6,8 @@ find_package(Threads REQUIRED)
 function(gx_require_headers name header advice)
   string(TOUPPER GX_${name}_INCLUDE_DIR folder)
   find_path(${folder} ${header} HINTS ${ARGN} NO_CMAKE_FIND_ROOT_PATH
-            PATH_SUFFIXES include targets/x86_64-linux/include Library/include include/utf8cpp utf8cpp)
+            PATH_SUFFIXES include targets/x86_64-linux/include Library/include
+                          include/utf8cpp utf8cpp include/eigen3 eigen3)
   if(NOT ${folder})
     message(FATAL_ERROR "${header} was not found. ${advice}, or set ${folder} to its folder. "
                         "On Debian and Ubuntu, scripts/setup installs all that the build needs.")
@@ -31,6 +32,7 @@ gx_require_headers(cuda cudaTypedefs.h "Install the CUDA toolkit, 12.4 or later"
                    ${gx_setup_folder}/cuda-13.0)
 gx_require_headers(xxhash xxhash.h "Install xxHash (libxxhash-dev)")
 gx_require_headers(utfcpp utf8.h "Install UTF8-CPP (libutfcpp-dev)")
+gx_require_headers(eigen Eigen/Core "Install Eigen (libeigen3-dev)")
 if(GX_BUILD_COMMAND)
   gx_require_headers(json nlohmann/json.hpp "Install nlohmann/json (nlohmann-json3-dev)")
   gx_require_headers(cli CLI/CLI.hpp "Install CLI11 (libcli11-dev)")

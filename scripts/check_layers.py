@@ -39,6 +39,7 @@ LAYERS = [
     "core/operations",
     "core/buffers",
     "algorithms",
+    "libraries",
 ]
 
 

@@ -42,7 +42,7 @@ internal static class AlgorithmCases
         using var context = Context.Create(builder => builder.Cuda().EnableAlgorithms().Optimize(OptimizationLevel.O2));
         using CudaAccelerator gpu = context.CreateCudaAccelerator(0);
         AcceleratorStream stream = gpu.DefaultStream;
-        var map = gpu.CreateTransformer<float, Stride1D.Dense, Root>();
+        var map = gpu.CreateTransformer<float, Root>();
         var sum = gpu.CreateReduction<float, Stride1D.Dense, AddFloat>();
         var scan = gpu.CreateScan<float, Stride1D.Dense, Stride1D.Dense, AddFloat>(ScanKind.Inclusive);
         var sort = gpu.CreateRadixSort<float, Stride1D.Dense, AscendingFloat>();

@@ -7,6 +7,7 @@ const string Usage = """
 
       saxpy [COUNT]  Put COUNT floats (64 Mi by default) through a kernel read from a file
       camera         Upload 16-bit samples from an IntPtr, as floats
+      filter         Take stripes out of a camera's frames with an FFT, and count their greys
       nested         Pass a struct that holds a struct that holds an array
       overlap        Overlap copies with compute, through await
       child          Launch kernels from a kernel
@@ -18,6 +19,7 @@ Func<GpuContext, Task>? example = args switch
     ["saxpy"] => AtOnce(gpu => Saxpy.Run(gpu, 64 << 20)),
     ["saxpy", var text] when int.TryParse(text, out int count) && count > 0 => AtOnce(gpu => Saxpy.Run(gpu, count)),
     ["camera"] => AtOnce(Camera.Run),
+    ["filter"] => CameraFilter.RunAsync,
     ["nested"] => AtOnce(Nested.Run),
     ["overlap"] => Overlap.RunAsync,
     ["child"] => AtOnce(ChildLaunch.Run),

@@ -51,6 +51,8 @@ typedef struct gx_array_t* gx_array;
 typedef struct gx_texture_t* gx_texture;
 typedef struct gx_surface_t* gx_surface;
 typedef struct gx_gl_resource_t* gx_gl_resource;
+typedef struct gx_communicator_t* gx_communicator;
+typedef struct gx_tensor_t* gx_tensor;
 
 /* Each part stands on those before it. */
 /* clang-format off */
@@ -65,6 +67,9 @@ typedef struct gx_gl_resource_t* gx_gl_resource;
 #include "c/variables.h"
 #include "c/buffers.h"
 #include "c/algorithms.h"
+#include "c/math.h"
+#include "c/communicators.h"
+#include "c/dlpack.h"
 #include "c/graphs.h"
 #include "c/textures.h"
 #include "c/opengl.h"

@@ -10,5 +10,8 @@
 // Objects are move-only, and may be destroyed in any order. Failures throw gx::Error.
 #pragma once
 
+#include "gx/cpp/communicator.hpp"
 #include "gx/cpp/context.hpp"
+#include "gx/cpp/dlpack.hpp"
 #include "gx/cpp/library.hpp"
+#include "gx/cpp/math.hpp"

@@ -67,4 +67,14 @@ std::vector<Leaf> leaves_of(gx_type type) {
     return leaves;
 }
 
+Number sole_number_of(gx_type type) {
+    const std::vector<Leaf> leaves = leaves_of(type);
+    const Number first = leaves.empty() ? Number::none : leaves.front().number;
+    const bool is_filled_by_it =
+        first != Number::none &&
+        std::ranges::count(leaves, first, &Leaf::number) == std::ssize(leaves) &&
+        leaves.size() * transfer::size_of(first) == transfer::host_type(type).layout.size;
+    return is_filled_by_it ? first : Number::none;
+}
+
 } // namespace gx::algorithms

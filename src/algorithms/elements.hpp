@@ -32,4 +32,7 @@ struct Leaf {
 /// In the order declared. Empty if the fields of the type, or of any part of it, are unknown.
 std::vector<Leaf> leaves_of(gx_type type);
 
+/// The type of a number, or of all the numbers that fill a struct such as float2. Otherwise none.
+Number sole_number_of(gx_type type);
+
 } // namespace gx::algorithms

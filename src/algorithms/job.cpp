@@ -38,7 +38,7 @@ Job::Job(std::string_view name, std::span<const Buffer* const> buffers, const St
 }
 
 CUdeviceptr Job::input(const Buffer& buffer, Reads reads) {
-    if (!is_usable_in_place(buffer, alignment_of(buffer.view.type()))) {
+    if (!is_usable_in_place(buffer)) {
         const Buffer& stand_in = stand_in_for(buffer);
         core::copy_buffer(stand_in, buffer, stream_);
         return stand_in.address();
@@ -48,16 +48,14 @@ CUdeviceptr Job::input(const Buffer& buffer, Reads reads) {
 }
 
 CUdeviceptr Job::output(const Buffer& buffer) {
-    if (is_usable_in_place(buffer, alignment_of(buffer.view.type())) &&
-        !would_spoil_an_input(buffer)) {
+    if (is_usable_in_place(buffer) && !would_spoil_an_input(buffer)) {
         return admit(buffer.address(), buffer.view.bytes(), "The result");
     }
     return results_to_copy_.emplace_back(buffer, stand_in_for(buffer)).second.address();
 }
 
-CUdeviceptr Job::update(const Buffer& buffer, std::uint64_t least_alignment) {
-    const std::uint64_t alignment = std::max(least_alignment, alignment_of(buffer.view.type()));
-    if (is_usable_in_place(buffer, alignment) && !would_spoil_an_input(buffer)) {
+CUdeviceptr Job::update(const Buffer& buffer) {
+    if (is_usable_in_place(buffer) && !would_spoil_an_input(buffer)) {
         return admit(buffer.address(), buffer.view.bytes(), "The buffer");
     }
     const Buffer& stand_in = results_to_copy_.emplace_back(buffer, stand_in_for(buffer)).second;
@@ -117,7 +115,8 @@ void Job::finish() {
     }
 }
 
-bool Job::is_usable_in_place(const Buffer& buffer, std::uint64_t alignment) const {
+bool Job::is_usable_in_place(const Buffer& buffer) const {
+    const std::uint64_t alignment = std::max(least_alignment_, alignment_of(buffer.view.type()));
     return buffer.view.length() == 0 ||
            (buffer.is_linear_on_device() && buffer.address() % alignment == 0);
 }

@@ -29,13 +29,18 @@ public:
     const core::WorkTarget& target() const noexcept { return target_; }
     const std::shared_ptr<core::Context>& context() const noexcept { return context_; }
 
+    const core::KeepAlive& uses() const noexcept { return uses_; }
+
+    /// For the buffers that are named from now on, beyond what their types need.
+    void raise_alignment(std::uint64_t bytes) noexcept { least_alignment_ = bytes; }
+
     /// How a kernel reads an input, which decides whether a result may lie in the same place.
     enum class Reads : std::uint8_t { before_writing_the_same_element, anywhere };
 
     // Name the inputs first. A result that would spoil one goes through a copy too.
     CUdeviceptr input(const Buffer& buffer, Reads reads = Reads::anywhere);
     CUdeviceptr output(const Buffer& buffer);
-    CUdeviceptr update(const Buffer& buffer, std::uint64_t least_alignment = 1);
+    CUdeviceptr update(const Buffer& buffer);
 
     CUdeviceptr scratch(std::uint64_t bytes);
     void clear(CUdeviceptr address, std::uint64_t bytes) const;
@@ -67,7 +72,7 @@ private:
         Reads reads;
     };
 
-    bool is_usable_in_place(const Buffer& buffer, std::uint64_t alignment) const;
+    bool is_usable_in_place(const Buffer& buffer) const;
     bool would_spoil_an_input(const Buffer& result) const;
     CUdeviceptr admit(CUdeviceptr address, std::uint64_t bytes, std::string_view subject);
     const Buffer& stand_in_for(const Buffer& buffer);
@@ -80,6 +85,7 @@ private:
     std::deque<core::ScratchBuffer> scratch_;
     std::vector<Input> inputs_;
     std::vector<std::pair<Buffer, Buffer>> results_to_copy_; ///< To, and from.
+    std::uint64_t least_alignment_ = 1;
     bool has_ordinary_memory_ = false;
 };
 

@@ -10,11 +10,8 @@ namespace {
 
 /// The type of all its numbers: a struct such as float2 is filled number by number.
 Number number_to_draw(const core::View& view) {
-    const std::vector<Leaf> leaves = leaves_of(view.type());
-    const Number number = leaves.empty() ? Number::none : leaves.front().number;
-    if (number == Number::none ||
-        std::ranges::count(leaves, number, &Leaf::number) != std::ssize(leaves) ||
-        leaves.size() * transfer::size_of(number) != view.element_size()) {
+    const Number number = sole_number_of(view.type());
+    if (number == Number::none) {
         fail(Status::mismatch, "Cannot fill elements of ", view.type_name(),
              " with random numbers, ",
              "as they are not made of one number type. Fill numbers, and map them to the struct.");

@@ -154,8 +154,8 @@ void sort(const Buffer& keys, const Buffer* values, bool is_descending, const St
     const bool is_direct =
         key != Number::none && (value_size == 0 || value_size == 4 || value_size == 8);
     const Column key_column{job.update(keys), keys.view.element_size()};
-    const Column value_column{
-        values != nullptr ? job.update(*values, is_direct ? value_size : 1) : 0, value_size};
+    job.raise_alignment(is_direct ? value_size : 1);
+    const Column value_column{values != nullptr ? job.update(*values) : 0, value_size};
     if (value_column.address < key_column.address + count * key_column.element_size &&
         key_column.address < value_column.address + count * value_size) {
         fail(Status::argument, "The keys and the values overlap. Give each its own memory.");

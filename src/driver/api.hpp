@@ -3,6 +3,7 @@
 #include <cuda.h>
 #include <cudaTypedefs.h>
 
+#include <functional>
 #include <string>
 
 // Each function is listed with the version of its PFN_ type. That is the version to ask the driver
@@ -140,6 +141,9 @@ struct Api {
     /// More about the error that a call has just returned on this thread, such as a fault's source
     /// line. The entry may be null, and the text empty.
     std::string (*describe_last_error)() = nullptr;
+
+    /// Queues a function, which may use the device's memory as the host's. Null for a GPU.
+    CUresult (*run_on_host)(CUstream, const std::function<void()>&) = nullptr;
 
     /// The part of a device's name before the colon: "cuda" or "cpu".
     const char* family = "";

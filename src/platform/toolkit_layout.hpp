@@ -18,6 +18,9 @@ std::string nvrtc_builtins_file_name(int major, int minor);
 /// nvJitLink's file name in CUDA `major`.
 std::string jit_link_file_name(int major);
 
+/// The file name of one of the math libraries, such as "cublas", in its own major version.
+std::string versioned_file_name(const char* stem, int major);
+
 /// Where libcudadevrt may be, given a folder that holds, or could hold, NVRTC.
 std::vector<Path> device_runtime_files(const Path& library_folder);
 

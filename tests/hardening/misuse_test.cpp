@@ -81,6 +81,20 @@ const std::set<std::string> may_be_null = {
     "gx_histogram stream",
     "gx_fill_uniform stream",
     "gx_fill_normal stream",
+    "gx_gemm stream",
+    "gx_gemv stream",
+    "gx_dot stream",
+    "gx_nrm2 stream",
+    "gx_axpy stream",
+    "gx_scal stream",
+    "gx_fft stream",
+    "gx_all_reduce stream",
+    "gx_broadcast stream",
+    "gx_all_gather stream",
+    "gx_send_receive stream",
+    "gx_communicator_create id",
+    "gx_dlpack_export native",
+    "gx_dlpack_import native",
     "gx_find_extremes values",
     "gx_find_extremes positions",
     "gx_scan expression",
@@ -101,6 +115,9 @@ const std::set<std::string> takes_any_number = {
     "texture",
     "target",
     "seed",
+    "alpha",
+    "beta",
+    "timeout_ms",
     "mean",
     "deviation",
     "gx_histogram to",
@@ -276,6 +293,9 @@ private:
     void undo() {
         if (const Word* const output = handle_output()) {
             gx_release_later(from_word<void*>(*output));
+        } else if (function_.name == "gx_dlpack_export") {
+            const Context gpu(valid_.device());
+            const DlpackTensor<int> given_back(gpu, *from_word<void**>(words_.back()));
         } else if (function_.name == "gx_context_push") {
             gx_context_pop(from_word<gx_context>(words_.front()));
         } else if (function_.name == "gx_stream_lend") {
@@ -291,14 +311,21 @@ private:
     std::size_t index_ = 0;
 };
 
-void misuse_every_function(const char* device, bool has_opengl) {
+/// NVIDIA's libraries cannot work through the stand-in, which alone has OpenGL.
+const std::set<std::string> needs_real_device = {"gx_gemm", "gx_gemv", "gx_dot", "gx_nrm2",
+                                                 "gx_axpy", "gx_scal", "gx_fft"};
+
+void misuse_every_function(const char* device, bool is_stand_in) {
     const Context keeps_device_open(device);
     const std::uint64_t handles = count_handles();
     const std::vector<Function> functions = abi_functions();
     EXPECT_GT(functions.size(), 100U);
     for (const Function& function : functions) {
-        if (has_opengl || !function.name.starts_with("gx_gl_")) {
-            Misuser(function, device, has_opengl).run();
+        const bool is_for_other_device = is_stand_in ? needs_real_device.contains(function.name)
+                                                     : function.name.starts_with("gx_gl_");
+        // An id would need NCCL, and would open a port.
+        if (!is_for_other_device && function.name != "gx_communicator_make_id") {
+            Misuser(function, device, is_stand_in).run();
         }
     }
     EXPECT_EQ(count_handles(), handles);

@@ -39,6 +39,7 @@ ValidArguments::ValidArguments(const char* device, std::string function, bool ha
     add_data();
     add_structs();
     add_algorithms();
+    add_libraries();
     add_handles();
     prepare_state();
 }
@@ -171,6 +172,27 @@ void ValidArguments::add_algorithms() {
     });
 }
 
+void* ValidArguments::export_nothing() const {
+    return to_dlpack(cells_.slice(0, 0));
+}
+
+void ValidArguments::add_libraries() {
+    const DeviceSpan<float> floats = cells_.as<float>();
+    for (const char* name : {"a", "b", "c"}) {
+        values_[std::string("const gx_buffer* ") + name] =
+            keep(floats.slice(0, 4).reshape({2, 2}).raw());
+    }
+    values_.insert({
+        {"const gx_buffer* x", keep(floats.slice(8, 2).raw())},
+        {"const gx_buffer* y", keep(floats.slice(10, 2).raw())},
+        {"gx_dot target", keep(floats.slice(12, 1).raw())},
+        {"gx_nrm2 target", keep(floats.slice(12, 1).raw())},
+        {"gx_fft input", keep(floats.slice(0, 4).raw())},
+        {"gx_fft target", keep(floats.slice(8, 6).as<std::array<float, 2>>().raw())},
+        {"uint32_t ranks", 1},
+    });
+}
+
 void ValidArguments::add_handles() {
     const auto context = add_handle<gx_context>("gx_context", gx_context_create, gpu_.info().id);
     const auto module = add_handle<gx_module>("gx_module", gx_module_load, context,
@@ -191,6 +213,11 @@ void ValidArguments::add_handles() {
         check(gx_graph_begin(stream));
         check(gx_launch(kernel, &config, reinterpret_cast<void**>(values_.at("void** params")), 2));
         return gx_graph_end(stream, out);
+    });
+    add_handle<gx_communicator>("gx_communicator", gx_communicator_create, context, nullptr, 0, 1,
+                                0);
+    add_handle<gx_tensor>("gx_tensor", [&](gx_tensor* out) {
+        return gx_dlpack_import(context, export_nothing(), GX_TYPE_INT32, nullptr, 0, out);
     });
     if (has_opengl_) {
         add_handle<gx_gl_resource>("gx_gl_resource", [&](gx_gl_resource* out) {
@@ -222,7 +249,9 @@ void ValidArguments::prepare_state() {
     check(gx_event_record(handle<gx_event>("gx_event"), nullptr));
     values_["void* native"] = word(detail::ask<void*>(gx_stream_get_native, stream));
     values_["void* handle"] = handles_.at("gx_event");
-    if (function_ == "gx_graph_end") {
+    if (function_ == "gx_dlpack_import") {
+        values_["void* managed"] = word(export_nothing());
+    } else if (function_ == "gx_graph_end") {
         check(gx_graph_begin(stream));
     } else if (function_ == "gx_stream_take_back") {
         detail::ask<void*>(gx_stream_lend, stream);

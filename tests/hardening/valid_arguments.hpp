@@ -24,6 +24,8 @@ public:
     /// A handle of that kind that was released, and whose slot may be in use again.
     Word stale(const std::string& type) const { return stale_.at(type); }
 
+    const char* device() const { return gpu_.info().id; }
+
     /// A live handle of each kind.
     const std::map<std::string, Word>& handles() const { return handles_; }
 
@@ -32,8 +34,10 @@ private:
     void add_data();
     void add_structs();
     void add_algorithms();
+    void add_libraries();
     void add_mirror_of_a_struct();
     void prepare_state();
+    void* export_nothing() const;
 
     template <class Handle, class Make, class... Arguments>
     Handle add_handle(const std::string& type, Make make, Arguments... arguments);

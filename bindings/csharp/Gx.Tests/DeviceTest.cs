@@ -49,6 +49,20 @@ public abstract class DeviceTest : IDisposable
         return module;
     }
 
+    protected static void RequireMathLibraries()
+    {
+        using DeviceBuffer<Float2> number = Gpu.Upload([default(Float2)]);
+        try
+        {
+            Gpu.Blas.Scal(1, number.As<float>());
+            Gpu.Fft.Forward(number, number);
+        }
+        catch (GxUnavailableException) when (Gpu.Device.IsGpu)
+        {
+            Assert.Skip("cuBLAS or cuFFT is not installed.");
+        }
+    }
+
     protected static void Collect()
     {
         GC.Collect();

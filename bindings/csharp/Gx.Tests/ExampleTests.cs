@@ -19,6 +19,13 @@ public sealed class ExampleTests : DeviceTest
         ExpectSuccess(Program.Run("Gx.Examples", command.Split(' ')), Gpu.Device.Id);
 
     [Fact]
+    public void TheCameraFilterTakesOutTheStripes()
+    {
+        RequireMathLibraries();
+        ExpectSuccess(Program.Run("Gx.Examples", "filter"), "grey 12 of 16");
+    }
+
+    [Fact]
     public void TheVolumeLooksAsInTheDocs() =>
         ExpectSuccess(Render("--compare", "docs/images/volume.png"), "which is within");
 

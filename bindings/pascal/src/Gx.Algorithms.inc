@@ -5,7 +5,22 @@ begin
   Result := Text;
 end;
 
-procedure TGxBuffer<T>.MapFrom(const Expression: TGxExpression; const Inputs: array of TGxArg;
+class operator TGxBuffer<T>.Implicit(const Buffer: TGxBuffer<T>): TGxAnyBuffer;
+begin
+  Result := TGxAnyBuffer.Describing(Buffer.Memory.Buffer, Buffer.FMemory);
+end;
+
+class operator TGxRegion<T>.Implicit(const Region: TGxRegion<T>): TGxAnyBuffer;
+begin
+  Result := TGxAnyBuffer.Describing(Region.FBox.Buffer, Region.FBox.Holder);
+end;
+
+class operator TGxPitchedBuffer<T>.Implicit(const Buffer: TGxPitchedBuffer<T>): TGxAnyBuffer;
+begin
+  Result := Buffer.FRegion;
+end;
+
+procedure TGxBuffer<T>.MapFrom(const Expression: TGxExpression; const Inputs: array of TGxAnyBuffer;
   const Stream: IGxStream);
 begin
   MapMemory(Memory, Expression, Inputs, Stream);
@@ -14,19 +29,19 @@ end;
 function TGxBuffer<T>.Sum(const Stream: IGxStream): T;
 begin
   Result := Default(T);
-  SumMemory(HostBufferLike(Memory, @Result, 1), Memory, Stream);
+  SumMemory(HostElements(Memory.Element.Id, @Result, 1), Memory, Stream);
 end;
 
-procedure TGxBuffer<T>.SumTo(const Total: TGxArg; const Stream: IGxStream);
+procedure TGxBuffer<T>.SumTo(const Total: TGxAnyBuffer; const Stream: IGxStream);
 begin
-  SumMemory(BufferOf(Total), Memory, Stream);
+  SumMemory(Total, Memory, Stream);
 end;
 
 procedure TGxBuffer<T>.MinMax(out Least, Most: T; const Stream: IGxStream);
 var
   Found: array[0..1] of T;
 begin
-  FindExtremes(HostBufferLike(Memory, @Found, 2), BufferOf(TGxArg.Null), Memory, Stream);
+  FindExtremes(HostElements(Memory.Element.Id, @Found, 2), TGxAnyBuffer.None, Memory, Stream);
   Least := Found[0];
   Most := Found[1];
 end;
@@ -35,26 +50,26 @@ procedure TGxBuffer<T>.IndexOfMinMax(out Least, Most: Int64; const Stream: IGxSt
 var
   Found: array[0..1] of Int64;
 begin
-  FindExtremes(BufferOf(TGxArg.Null), HostCounts(@Found, 2), Memory, Stream);
+  FindExtremes(TGxAnyBuffer.None, HostCounts(@Found, 2), Memory, Stream);
   Least := Found[0];
   Most := Found[1];
 end;
 
-procedure TGxBuffer<T>.MinMaxTo(const Values, Positions: TGxArg; const Stream: IGxStream);
+procedure TGxBuffer<T>.MinMaxTo(const Values, Positions: TGxAnyBuffer; const Stream: IGxStream);
 begin
-  FindExtremes(BufferOf(Values), BufferOf(Positions), Memory, Stream);
+  FindExtremes(Values, Positions, Memory, Stream);
 end;
 
 function TGxBuffer<T>.Reduce(const Combine: TGxExpression; Initial: T; const Stream: IGxStream): T;
 begin
   Result := Initial;
-  ReduceMemory(HostBufferLike(Memory, @Result, 1), Memory, Combine, @Initial, Stream);
+  ReduceMemory(HostElements(Memory.Element.Id, @Result, 1), Memory, Combine, @Initial, Stream);
 end;
 
 procedure TGxBuffer<T>.ReduceTo(const Total: TGxBuffer<T>; const Combine: TGxExpression; Initial: T;
   const Stream: IGxStream);
 begin
-  ReduceMemory(Total.Memory.Buffer, Memory, Combine, @Initial, Stream);
+  ReduceMemory(Total, Memory, Combine, @Initial, Stream);
 end;
 
 function TGxBuffer<T>.Scan(const Stream: IGxStream): TGxBuffer<T>;
@@ -97,20 +112,20 @@ begin
   Result.FMemory := Selected;
 end;
 
-procedure TGxBuffer<T>.WhereTo(const Selected: TGxBuffer<T>; const SelectedCount: TGxArg;
+procedure TGxBuffer<T>.WhereTo(const Selected: TGxBuffer<T>; const SelectedCount: TGxAnyBuffer;
   const Condition: TGxExpression; const Stream: IGxStream);
 begin
-  SelectMemory(Selected.Memory, BufferOf(SelectedCount), Memory, Condition, Stream);
+  SelectMemory(Selected.Memory, SelectedCount, Memory, Condition, Stream);
 end;
 
 procedure TGxBuffer<T>.Sort(Descending: Boolean; const Stream: IGxStream);
 begin
-  SortWith(TGxArg.Null, Descending, Stream);
+  SortWith(TGxAnyBuffer.None, Descending, Stream);
 end;
 
-procedure TGxBuffer<T>.SortWith(const Values: TGxArg; Descending: Boolean; const Stream: IGxStream);
+procedure TGxBuffer<T>.SortWith(const Values: TGxAnyBuffer; Descending: Boolean; const Stream: IGxStream);
 begin
-  SortMemory(Memory, BufferOf(Values), Descending, Stream);
+  SortMemory(Memory, Values, Descending, Stream);
 end;
 
 function TGxBuffer<T>.Histogram(Bins: Integer; Least, Limit: Double;
@@ -121,10 +136,10 @@ begin
   CountInBins(HostCounts(Pointer(Result), Bins), Memory, Least, Limit, Stream);
 end;
 
-procedure TGxBuffer<T>.HistogramTo(const Counts: TGxArg; Least, Limit: Double;
+procedure TGxBuffer<T>.HistogramTo(const Counts: TGxAnyBuffer; Least, Limit: Double;
   const Stream: IGxStream);
 begin
-  CountInBins(BufferOf(Counts), Memory, Least, Limit, Stream);
+  CountInBins(Counts, Memory, Least, Limit, Stream);
 end;
 
 procedure TGxBuffer<T>.FillUniform(Seed: UInt64; Least, Limit: Double; const Stream: IGxStream);

@@ -23,30 +23,39 @@ type
 
   PGxExpression = ^TGxExpression;
 
-// It refuses an argument that is not a buffer. TGxArg.Null gives a struct_size of 0.
-function BufferOf(const Argument: TGxArg): gx_buffer;
-// Count elements like those of Model, in ordinary host memory.
-function HostBufferLike(const Model: IGxMemory; Data: Pointer; Count: Int64): gx_buffer;
-function HostCounts(Data: Pointer; Count: Int64): gx_buffer;
+  // A buffer or a region of any element type. Each becomes one by itself, and stays alive in it.
+  TGxAnyBuffer = record
+  private
+    FBuffer: gx_buffer;
+    FKept: IInterface;
+  public
+    class function None: TGxAnyBuffer; static;
+    class function Describing(const Buffer: gx_buffer; const Kept: IInterface): TGxAnyBuffer; static;
+    // For the C ABI. It is nil for None.
+    function Raw: Pgx_buffer;
+  end;
+
+// Count elements in ordinary host memory.
+function HostElements(Element: gx_type; Data: Pointer; Count: Int64): TGxAnyBuffer;
+function HostCounts(Data: Pointer; Count: Int64): TGxAnyBuffer;
 
 procedure MapMemory(const Target: IGxMemory; const Expression: TGxExpression;
-  const Inputs: array of TGxArg; const Stream: IGxStream);
-procedure SumMemory(const Total: gx_buffer; const Source: IGxMemory; const Stream: IGxStream);
-// An output whose struct_size is 0 is left out.
-procedure FindExtremes(const Values, Positions: gx_buffer; const Source: IGxMemory;
+  const Inputs: array of TGxAnyBuffer; const Stream: IGxStream);
+procedure SumMemory(const Total: TGxAnyBuffer; const Source: IGxMemory; const Stream: IGxStream);
+procedure FindExtremes(const Values, Positions: TGxAnyBuffer; const Source: IGxMemory;
   const Stream: IGxStream);
-procedure ReduceMemory(const Total: gx_buffer; const Source: IGxMemory;
+procedure ReduceMemory(const Total: TGxAnyBuffer; const Source: IGxMemory;
   const Combine: TGxExpression; Initial: Pointer; const Stream: IGxStream);
 // Combine and Initial may be nil.
 procedure ScanMemory(const Totals, Source: IGxMemory; Combine: PGxExpression; Initial: Pointer;
   const Stream: IGxStream);
-procedure SelectMemory(const Selected: IGxMemory; const Count: gx_buffer; const Source: IGxMemory;
+procedure SelectMemory(const Selected: IGxMemory; const Count: TGxAnyBuffer; const Source: IGxMemory;
   const Condition: TGxExpression; const Stream: IGxStream);
 function SelectIntoNew(const Source: IGxMemory; const Condition: TGxExpression;
   const Stream: IGxStream): IGxMemory;
-procedure SortMemory(const Keys: IGxMemory; const Values: gx_buffer; Descending: Boolean;
+procedure SortMemory(const Keys: IGxMemory; const Values: TGxAnyBuffer; Descending: Boolean;
   const Stream: IGxStream);
-procedure CountInBins(const Counts: gx_buffer; const Source: IGxMemory; Least, Limit: Double;
+procedure CountInBins(const Counts: TGxAnyBuffer; const Source: IGxMemory; Least, Limit: Double;
   const Stream: IGxStream);
 procedure FillUniformMemory(const Target: IGxMemory; Seed: UInt64; Least, Limit: Double;
   const Stream: IGxStream);
@@ -56,7 +65,6 @@ procedure FillNormalMemory(const Target: IGxMemory; Seed: UInt64; Mean, Deviatio
 implementation
 
 uses
-  {$IFDEF FPC}SysUtils{$ELSE}System.SysUtils{$ENDIF},
   Gx.Errors, Gx.Handles, Gx.Values;
 
 type
@@ -126,36 +134,37 @@ begin
   Result.FValues[Last] := Value;
 end;
 
-function BufferOf(const Argument: TGxArg): gx_buffer;
-var
-  Memory: IGxMemory;
+class function TGxAnyBuffer.None: TGxAnyBuffer;
 begin
-  if Supports(Argument.Referent, IGxMemory, Memory) then
-    Exit(Memory.Buffer);
-  if not Argument.IsNull then
-    Refuse(GX_ERROR_MISMATCH, 'An algorithm takes a buffer here. Upload the values first.', []);
-  Result := Default(gx_buffer);
+  Result := Describing(Default(gx_buffer), nil);
 end;
 
-function OrNil(Buffer: Pgx_buffer): Pgx_buffer;
+class function TGxAnyBuffer.Describing(const Buffer: gx_buffer;
+  const Kept: IInterface): TGxAnyBuffer;
 begin
-  if Buffer^.struct_size = 0 then
+  Result.FBuffer := Buffer;
+  Result.FKept := Kept;
+end;
+
+function TGxAnyBuffer.Raw: Pgx_buffer;
+begin
+  if FBuffer.struct_size = 0 then
     Exit(nil);
-  Result := Buffer;
+  Result := @FBuffer;
 end;
 
-function HostBufferLike(const Model: IGxMemory; Data: Pointer; Count: Int64): gx_buffer;
+function HostElements(Element: gx_type; Data: Pointer; Count: Int64): TGxAnyBuffer;
 begin
-  Result := HostBuffer(Model.Element.Id, Data, Count);
+  Result := TGxAnyBuffer.Describing(HostBuffer(Element, Data, Count), nil);
 end;
 
-function HostCounts(Data: Pointer; Count: Int64): gx_buffer;
+function HostCounts(Data: Pointer; Count: Int64): TGxAnyBuffer;
 begin
-  Result := HostBuffer(GX_TYPE_INT64, Data, Count);
+  Result := HostElements(GX_TYPE_INT64, Data, Count);
 end;
 
 procedure MapMemory(const Target: IGxMemory; const Expression: TGxExpression;
-  const Inputs: array of TGxArg; const Stream: IGxStream);
+  const Inputs: array of TGxAnyBuffer; const Stream: IGxStream);
 var
   Elements: gx_buffer;
   Sources: TArray<gx_buffer>;
@@ -166,29 +175,29 @@ begin
   Sources := nil;
   SetLength(Sources, Length(Inputs));
   for I := 0 to High(Inputs) do
-    Sources[I] := BufferOf(Inputs[I]);
+    Sources[I] := Inputs[I].FBuffer;
   Pinned := TRawExpression.Create(Expression);
   Check(gx_map(@Elements, Pointer(Sources), Length(Sources), Pinned.Raw, HandleOf(Stream)));
 end;
 
-procedure SumMemory(const Total: gx_buffer; const Source: IGxMemory; const Stream: IGxStream);
+procedure SumMemory(const Total: TGxAnyBuffer; const Source: IGxMemory; const Stream: IGxStream);
 var
   Elements: gx_buffer;
 begin
   Elements := Source.Buffer;
-  Check(gx_sum(@Total, @Elements, HandleOf(Stream)));
+  Check(gx_sum(Total.Raw, @Elements, HandleOf(Stream)));
 end;
 
-procedure FindExtremes(const Values, Positions: gx_buffer; const Source: IGxMemory;
+procedure FindExtremes(const Values, Positions: TGxAnyBuffer; const Source: IGxMemory;
   const Stream: IGxStream);
 var
   Elements: gx_buffer;
 begin
   Elements := Source.Buffer;
-  Check(gx_find_extremes(OrNil(@Values), OrNil(@Positions), @Elements, HandleOf(Stream)));
+  Check(gx_find_extremes(Values.Raw, Positions.Raw, @Elements, HandleOf(Stream)));
 end;
 
-procedure ReduceMemory(const Total: gx_buffer; const Source: IGxMemory;
+procedure ReduceMemory(const Total: TGxAnyBuffer; const Source: IGxMemory;
   const Combine: TGxExpression; Initial: Pointer; const Stream: IGxStream);
 var
   Elements: gx_buffer;
@@ -196,7 +205,7 @@ var
 begin
   Elements := Source.Buffer;
   Pinned := TRawExpression.Create(Combine);
-  Check(gx_reduce(@Total, @Elements, Pinned.Raw, Initial, HandleOf(Stream)));
+  Check(gx_reduce(Total.Raw, @Elements, Pinned.Raw, Initial, HandleOf(Stream)));
 end;
 
 procedure ScanMemory(const Totals, Source: IGxMemory; Combine: PGxExpression; Initial: Pointer;
@@ -217,7 +226,7 @@ begin
   Check(gx_scan(@Target, @Elements, Raw, Initial, HandleOf(Stream)));
 end;
 
-procedure SelectMemory(const Selected: IGxMemory; const Count: gx_buffer; const Source: IGxMemory;
+procedure SelectMemory(const Selected: IGxMemory; const Count: TGxAnyBuffer; const Source: IGxMemory;
   const Condition: TGxExpression; const Stream: IGxStream);
 var
   Elements, Target: gx_buffer;
@@ -226,7 +235,7 @@ begin
   Elements := Source.Buffer;
   Target := Selected.Buffer;
   Pinned := TRawExpression.Create(Condition);
-  Check(gx_select(@Target, @Count, @Elements, Pinned.Raw, HandleOf(Stream)));
+  Check(gx_select(@Target, Count.Raw, @Elements, Pinned.Raw, HandleOf(Stream)));
 end;
 
 function SelectIntoNew(const Source: IGxMemory; const Condition: TGxExpression;
@@ -241,7 +250,7 @@ begin
   Result := OwnMemory(Source.Context, Source.Element, Elements);
 end;
 
-procedure SortMemory(const Keys: IGxMemory; const Values: gx_buffer; Descending: Boolean;
+procedure SortMemory(const Keys: IGxMemory; const Values: TGxAnyBuffer; Descending: Boolean;
   const Stream: IGxStream);
 const
   Flags: array[Boolean] of UInt32 = (0, GX_SORT_DESCENDING);
@@ -249,16 +258,16 @@ var
   Elements: gx_buffer;
 begin
   Elements := Keys.Buffer;
-  Check(gx_sort(@Elements, OrNil(@Values), Flags[Descending], HandleOf(Stream)));
+  Check(gx_sort(@Elements, Values.Raw, Flags[Descending], HandleOf(Stream)));
 end;
 
-procedure CountInBins(const Counts: gx_buffer; const Source: IGxMemory; Least, Limit: Double;
+procedure CountInBins(const Counts: TGxAnyBuffer; const Source: IGxMemory; Least, Limit: Double;
   const Stream: IGxStream);
 var
   Elements: gx_buffer;
 begin
   Elements := Source.Buffer;
-  Check(gx_histogram(@Counts, @Elements, Least, Limit, HandleOf(Stream)));
+  Check(gx_histogram(Counts.Raw, @Elements, Least, Limit, HandleOf(Stream)));
 end;
 
 procedure FillUniformMemory(const Target: IGxMemory; Seed: UInt64; Least, Limit: Double;

@@ -48,13 +48,10 @@ type
     // A device address, of which the element type is not checked.
     class function Address(Value: UInt64): TGxArg; static;
     class function Null: TGxArg; static;
-    function IsNull: Boolean;
     // The same argument, which Run never copies back.
     function AsReadOnly: TGxArg;
     // For other types' conversions. It spares them a temporary record; Source is not nil.
     procedure SetSource(const Source: IGxArgument); inline;
-    // What it refers to, or nil for a number.
-    property Referent: IGxArgument read FSource;
   end;
 
   // A variable that lives elsewhere.
@@ -241,11 +238,6 @@ end;
 class function TGxArg.Null: TGxArg;
 begin
   Result.SetNumber(GX_TYPE_UNKNOWN, 0);
-end;
-
-function TGxArg.IsNull: Boolean;
-begin
-  Result := (FSource = nil) and (FType = GX_TYPE_UNKNOWN);
 end;
 
 function TGxArg.AsReadOnly: TGxArg;

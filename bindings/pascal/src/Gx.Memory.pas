@@ -12,7 +12,6 @@ uses
 type
   // A typed buffer of the C ABI, and what keeps its memory alive. With a stream, work is only queued.
   IGxMemory = interface(IGxArgument)
-    ['{6B0B5F0E-3C0B-4A53-9F0C-7D1E2A9C4431}']
     function Context: IGxContext;
     function Element: THostType;
     function Count: Int64;
@@ -53,6 +52,10 @@ function BorrowMemory(const Context: IGxContext; Info: PTypeInfo; Address: UInt6
   Count: Int64): IGxMemory;
 function SymbolMemory(const Module: IGxModule; Info: PTypeInfo; const Name: string): IGxMemory;
 function MapGLBuffer(const Resource: IGxGLResource; Info: PTypeInfo): IGxMemory;
+function ImportTensor(const Context: IGxContext; Info: PTypeInfo; Managed, NativeStream: Pointer;
+  Versioned: Boolean): IGxMemory;
+function ExportTensor(const Elements: gx_buffer; NativeStream: Pointer;
+  Versioned: Boolean): Pointer;
 
 implementation
 
@@ -287,6 +290,28 @@ begin
   Check(gx_gl_map_buffer(HandleOf(Resource), Address, Bytes));
   Mapping := TGxOwner.Create(Resource.Handle, @gx_gl_unmap, Resource);
   Result := WrapAddress(Resource.Context, Info, Mapping, Address, Int64(Bytes) div Element.Size);
+end;
+
+function ImportTensor(const Context: IGxContext; Info: PTypeInfo; Managed, NativeStream: Pointer;
+  Versioned: Boolean): IGxMemory;
+var
+  Elements: gx_buffer;
+  Tensor: gx_tensor;
+  Owner: IGxOwner;
+begin
+  Elements := HostBuffer(Info, nil, 0);
+  Check(gx_dlpack_import(HandleOf(Context), Managed, Elements.&type, NativeStream,
+    Ord(not Versioned) * GX_DLPACK_UNVERSIONED, Tensor));
+  Owner := TGxOwner.Create(Tensor, @gx_tensor_release);
+  Check(gx_tensor_get_buffer(Tensor, Context.Handle, @Elements));
+  Result := TGxMemory.Create(Context, PlainTypeOf(Info), Owner, Elements);
+end;
+
+function ExportTensor(const Elements: gx_buffer; NativeStream: Pointer;
+  Versioned: Boolean): Pointer;
+begin
+  Check(gx_dlpack_export(@Elements, NativeStream, Ord(not Versioned) * GX_DLPACK_UNVERSIONED,
+    @Result));
 end;
 
 constructor TGxMemory.Create(const Gpu: IGxContext; Kind: THostType; const Owner: IGxOwner;

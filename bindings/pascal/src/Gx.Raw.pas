@@ -140,6 +140,20 @@ const
   // This buffer's rows have gaps, and `data` is cast from its pitch.
   GX_VALUE_PADDED = Int32(4);
   GX_SORT_DESCENDING = Int32(1);
+  GX_TRANSPOSE_A = Int32(1);
+  GX_TRANSPOSE_B = Int32(2);
+  // It divides by the number of points, to undo the forward one.
+  GX_FFT_INVERSE = Int32(1);
+  // Leaves out that division.
+  GX_FFT_UNSCALED = Int32(2);
+  GX_COMMUNICATOR_ID_BYTES = Int32(128);
+  GX_REDUCE_SUM = Int32(0);
+  GX_REDUCE_PRODUCT = Int32(1);
+  GX_REDUCE_MAX = Int32(2);
+  GX_REDUCE_MIN = Int32(3);
+  GX_REDUCE_MEAN = Int32(4);
+  // The tensor is a DLManagedTensor*, from before DLPack 1.
+  GX_DLPACK_UNVERSIONED = Int32(1);
   GX_ADDRESS_CLAMP = Int32(0);
   // As in CUDA, it clamps unless coordinates are normalised.
   GX_ADDRESS_WRAP = Int32(1);
@@ -182,6 +196,8 @@ type
   gx_texture = type Pointer;
   gx_surface = type Pointer;
   gx_gl_resource = type Pointer;
+  gx_communicator = type Pointer;
+  gx_tensor = type Pointer;
 
   PUInt32 = ^UInt32;
   Pgx_layout = ^gx_layout;
@@ -922,6 +938,69 @@ var
   // Fills with floats of a normal distribution.
   gx_fill_normal: function(buffer: Pgx_buffer; seed: UInt64; mean: Double; deviation: Double;
     stream: gx_stream): gx_status; cdecl;
+  // c = alpha a b + beta c. A depth makes a batch, all of which shares a factor whose depth is
+  // 1. `c` may be of floats where `a` and `b` are of 16 bits. If `beta` is 0, `c` may hold
+  // anything.
+  gx_gemm: function(c: Pgx_buffer; a: Pgx_buffer; b: Pgx_buffer; flags: UInt32; alpha: Double;
+    beta: Double; stream: gx_stream): gx_status; cdecl;
+  // y = alpha a x + beta y. The flags may be GX_TRANSPOSE_A.
+  gx_gemv: function(y: Pgx_buffer; a: Pgx_buffer; x: Pgx_buffer; flags: UInt32; alpha: Double;
+    beta: Double; stream: gx_stream): gx_status; cdecl;
+  // Sets the one element of `target` to the sum of the products of the elements.
+  gx_dot: function(target: Pgx_buffer; x: Pgx_buffer; y: Pgx_buffer; stream: gx_stream): gx_status;
+    cdecl;
+  // Sets the one element of `target` to the Euclidean length.
+  gx_nrm2: function(target: Pgx_buffer; x: Pgx_buffer; stream: gx_stream): gx_status; cdecl;
+  // y = alpha x + y.
+  gx_axpy: function(y: Pgx_buffer; alpha: Double; x: Pgx_buffer; stream: gx_stream): gx_status;
+    cdecl;
+  // x = alpha x.
+  gx_scal: function(x: Pgx_buffer; alpha: Double; stream: gx_stream): gx_status; cdecl;
+  // Transforms a signal of floats, doubles or pairs of them into a spectrum of pairs, or back.
+  // Rows of n real numbers go with n / 2 + 1 pairs. It works along the first `dimensions` of
+  // width, height and depth, and the rest are a batch. 0 means all that the buffers have. The
+  // input is kept, unless it is the target too.
+  gx_fft: function(target: Pgx_buffer; input: Pgx_buffer; dimensions: UInt32; flags: UInt32;
+    stream: gx_stream): gx_status; cdecl;
+  // Writes GX_COMMUNICATOR_ID_BYTES, for you to pass to the ranks of one new group. This process
+  // then listens for them on the network. It is GX_ERROR_UNAVAILABLE if NCCL is missing.
+  gx_communicator_make_id: function(id: Pointer): gx_status; cdecl;
+  // Joins a group, and waits for its other ranks. They have `timeout_ms` for that and for each
+  // later call, or a minute if it is 0. A group of one takes a NULL `id`, and works on any
+  // device.
+  gx_communicator_create: function(context: gx_context; id: Pointer; rank: UInt32; ranks: UInt32;
+    timeout_ms: UInt32; out &out: gx_communicator): gx_status; cdecl;
+  // Leaves the group, without waiting for its other ranks.
+  gx_communicator_release: function(communicator: gx_communicator): gx_status; cdecl;
+  // Gives each rank the inputs of all, combined element by element with a GX_REDUCE_ operation.
+  gx_all_reduce: function(communicator: gx_communicator; target: Pgx_buffer; input: Pgx_buffer;
+    operation: UInt32; stream: gx_stream): gx_status; cdecl;
+  // Copies the buffer of rank `root` to those of the others.
+  gx_broadcast: function(communicator: gx_communicator; buffer: Pgx_buffer; root: UInt32;
+    stream: gx_stream): gx_status; cdecl;
+  // Gives each rank the inputs of all, one after another in the order of their ranks.
+  gx_all_gather: function(communicator: gx_communicator; target: Pgx_buffer; input: Pgx_buffer;
+    stream: gx_stream): gx_status; cdecl;
+  // Sends to one rank and receives from another. Either buffer may be NULL. Only those ranks
+  // take part, and two that swap data must each do both in one call.
+  gx_send_receive: function(communicator: gx_communicator; sent: Pgx_buffer; &to: UInt32;
+    received: Pgx_buffer; from: UInt32; stream: gx_stream): gx_status; cdecl;
+  // Gives a tensor of the buffer's memory, which gx_free leaves alone until the tensor's deleter
+  // has been called, and the work then on `native` has ended. Later work on that stream follows
+  // all of gx's on the buffer so far. The stream must outlive the tensor. On the CPU device,
+  // this waits.
+  gx_dlpack_export: function(buffer: Pgx_buffer; native: Pointer; flags: UInt32;
+    managed: PPointer): gx_status; cdecl;
+  // Takes over a tensor of `type`, unless there is an error. gx's later work follows what
+  // `native` has been given so far. Strides that a buffer cannot have are GX_ERROR_ARGUMENT.
+  gx_dlpack_import: function(context: gx_context; managed: Pointer; &type: gx_type; native: Pointer;
+    flags: UInt32; out &out: gx_tensor): gx_status; cdecl;
+  // Describes the tensor's memory, for use until its release. `context` must be on its device.
+  gx_tensor_get_buffer: function(tensor: gx_tensor; context: gx_context;
+    &out: Pgx_buffer): gx_status; cdecl;
+  // Calls the tensor's deleter once the work queued so far has ended, perhaps on gx's own
+  // thread.
+  gx_tensor_release: function(tensor: gx_tensor): gx_status; cdecl;
   // From now on, the stream's launches, copies, fills and events are recorded and not run. Any
   // other call on it is refused by name, with GX_ERROR_STATE, and the recording goes on. It
   // cannot be the default stream.
@@ -1139,6 +1218,24 @@ begin
   @gx_histogram := Source.Find('gx_histogram');
   @gx_fill_uniform := Source.Find('gx_fill_uniform');
   @gx_fill_normal := Source.Find('gx_fill_normal');
+  @gx_gemm := Source.Find('gx_gemm');
+  @gx_gemv := Source.Find('gx_gemv');
+  @gx_dot := Source.Find('gx_dot');
+  @gx_nrm2 := Source.Find('gx_nrm2');
+  @gx_axpy := Source.Find('gx_axpy');
+  @gx_scal := Source.Find('gx_scal');
+  @gx_fft := Source.Find('gx_fft');
+  @gx_communicator_make_id := Source.Find('gx_communicator_make_id');
+  @gx_communicator_create := Source.Find('gx_communicator_create');
+  @gx_communicator_release := Source.Find('gx_communicator_release');
+  @gx_all_reduce := Source.Find('gx_all_reduce');
+  @gx_broadcast := Source.Find('gx_broadcast');
+  @gx_all_gather := Source.Find('gx_all_gather');
+  @gx_send_receive := Source.Find('gx_send_receive');
+  @gx_dlpack_export := Source.Find('gx_dlpack_export');
+  @gx_dlpack_import := Source.Find('gx_dlpack_import');
+  @gx_tensor_get_buffer := Source.Find('gx_tensor_get_buffer');
+  @gx_tensor_release := Source.Find('gx_tensor_release');
   @gx_graph_begin := Source.Find('gx_graph_begin');
   @gx_graph_end := Source.Find('gx_graph_end');
   @gx_graph_cancel := Source.Find('gx_graph_cancel');

@@ -24,6 +24,8 @@ type
       const Extent: TGxDim3): TGxBox; static;
     // It refuses a box that was never assigned, or whose memory was released.
     function Buffer: gx_buffer;
+    // What keeps the elements alive.
+    function Holder: IInterface;
     function Size: TGxDim3;
     function Count: Int64;
     function Part(const Origin, Extent: TGxDim3): TGxBox;
@@ -77,6 +79,13 @@ begin
   else if FArray.Handle = nil then
     Refuse(GX_ERROR_HANDLE, 'A texel array was used after its Release.', []);
   Result := FBuffer;
+end;
+
+function TGxBox.Holder: IInterface;
+begin
+  if FMemory <> nil then
+    Exit(FMemory);
+  Result := FArray;
 end;
 
 function TGxBox.Size: TGxDim3;

@@ -10,7 +10,7 @@ interface
 
 uses
   Gx.Loader, Gx.Errors, Gx.Types, Gx.HostTypes, Gx.Values, Gx.Arguments, Gx.Api, Gx.Handles,
-  Gx.Kernels, Gx.Memory, Gx.Regions, Gx.Textures, Gx.Vectors, Gx.Algorithms;
+  Gx.Kernels, Gx.Memory, Gx.Regions, Gx.Textures, Gx.Vectors, Gx.Algorithms, Gx.Libraries;
 
 type
   EGxLoadError = Gx.Loader.EGxLoadError;
@@ -44,6 +44,13 @@ type
   TGxGrid = Gx.Api.TGxGrid;
   TGxArg = Gx.Arguments.TGxArg;
   TGxExpression = Gx.Algorithms.TGxExpression;
+  TGxAnyBuffer = Gx.Algorithms.TGxAnyBuffer;
+  TGxBlas = Gx.Libraries.TGxBlas;
+  TGxTranspose = Gx.Libraries.TGxTranspose;
+  TGxFft = Gx.Libraries.TGxFft;
+  TGxCommunicator = Gx.Libraries.TGxCommunicator;
+  TGxGroupId = Gx.Libraries.TGxGroupId;
+  TGxReduce = Gx.Libraries.TGxReduce;
   TGxHalf = Gx.HostTypes.TGxHalf;
   TGxBFloat16 = Gx.HostTypes.TGxBFloat16;
 
@@ -101,6 +108,12 @@ type
   private
     FBox: TGxBox;
   public
+    // These share memory through a DLManagedTensorVersioned, or else a DLManagedTensor. NativeStream
+    // is the CUstream on which the other library works.
+    class function FromDLPack(const Gpu: IGxContext; Managed: Pointer; NativeStream: Pointer = nil;
+      Versioned: Boolean = True): TGxRegion<T>; static;
+    function ToDLPack(NativeStream: Pointer = nil; Versioned: Boolean = True): Pointer;
+    class operator Implicit(const Region: TGxRegion<T>): TGxAnyBuffer;
     function Size: TGxDim3;
     function Part(X, Y, Width, Height: Int64): TGxRegion<T>; overload;
     function Part(const Origin, Extent: TGxDim3): TGxRegion<T>; overload;
@@ -137,7 +150,12 @@ type
     class function OfSymbol(const Module: IGxModule; const Name: string): TGxBuffer<T>; static;
     // Takes a buffer from OpenGL, until Release.
     class function Map(const Resource: IGxGLResource): TGxBuffer<T>; static;
+    // Takes over a DLPack tensor that has no gaps. TGxRegion says more.
+    class function FromDLPack(const Gpu: IGxContext; Managed: Pointer; NativeStream: Pointer = nil;
+      Versioned: Boolean = True): TGxBuffer<T>; static;
     class operator Implicit(const Buffer: TGxBuffer<T>): TGxArg; inline;
+    class operator Implicit(const Buffer: TGxBuffer<T>): TGxAnyBuffer;
+    function ToDLPack(NativeStream: Pointer = nil; Versioned: Boolean = True): Pointer;
 
     function Count: Int64;
     function Address: UInt64;
@@ -163,16 +181,16 @@ type
     // buffer, and can be recorded.
 
     // Sets each element to the expression of its index i, and of the inputs' elements x, y, z, w.
-    procedure MapFrom(const Expression: TGxExpression; const Inputs: array of TGxArg;
+    procedure MapFrom(const Expression: TGxExpression; const Inputs: array of TGxAnyBuffer;
       const Stream: IGxStream = nil);
     function Sum(const Stream: IGxStream = nil): T;
     // Total has one element, which may be of a wider type.
-    procedure SumTo(const Total: TGxArg; const Stream: IGxStream = nil);
+    procedure SumTo(const Total: TGxAnyBuffer; const Stream: IGxStream = nil);
     // NaNs count only if there is nothing else.
     procedure MinMax(out Least, Most: T; const Stream: IGxStream = nil);
     procedure IndexOfMinMax(out Least, Most: Int64; const Stream: IGxStream = nil);
-    // Each has two elements, or is TGxArg.Null. Positions holds Int64s.
-    procedure MinMaxTo(const Values, Positions: TGxArg; const Stream: IGxStream = nil);
+    // Each has two elements, or is None. Positions holds Int64s.
+    procedure MinMaxTo(const Values, Positions: TGxAnyBuffer; const Stream: IGxStream = nil);
     // Combines Initial and all the elements, in order, by an associative expression of a and b.
     function Reduce(const Combine: TGxExpression; Initial: T; const Stream: IGxStream = nil): T;
     procedure ReduceTo(const Total: TGxBuffer<T>; const Combine: TGxExpression; Initial: T;
@@ -190,16 +208,16 @@ type
     // The elements x, at i, for which the expression holds, in order.
     function Where(const Condition: TGxExpression; const Stream: IGxStream = nil): TGxBuffer<T>;
     // Selected has room for all the elements, and SelectedCount holds one Int64.
-    procedure WhereTo(const Selected: TGxBuffer<T>; const SelectedCount: TGxArg;
+    procedure WhereTo(const Selected: TGxBuffer<T>; const SelectedCount: TGxAnyBuffer;
       const Condition: TGxExpression; const Stream: IGxStream = nil);
     // In place. Equal keys keep their order, and a buffer of values moves with them.
     procedure Sort(Descending: Boolean = False; const Stream: IGxStream = nil);
-    procedure SortWith(const Values: TGxArg; Descending: Boolean = False;
+    procedure SortWith(const Values: TGxAnyBuffer; Descending: Boolean = False;
       const Stream: IGxStream = nil);
     // Counts the numbers from Least, up to but without Limit, in equal bins.
     function Histogram(Bins: Integer; Least, Limit: Double;
       const Stream: IGxStream = nil): TArray<Int64>;
-    procedure HistogramTo(const Counts: TGxArg; Least, Limit: Double;
+    procedure HistogramTo(const Counts: TGxAnyBuffer; Least, Limit: Double;
       const Stream: IGxStream = nil);
     procedure FillUniform(Seed: UInt64; Least: Double = 0; Limit: Double = 1;
       const Stream: IGxStream = nil);
@@ -245,6 +263,7 @@ type
     class function Allocate(const Gpu: IGxContext; Width, Height: Int64;
       Depth: Int64 = 1): TGxPitchedBuffer<T>; static;
     class operator Implicit(const Buffer: TGxPitchedBuffer<T>): TGxArg;
+    class operator Implicit(const Buffer: TGxPitchedBuffer<T>): TGxAnyBuffer;
     function Address: UInt64;
     // A 2D texture over all the rows.
     function CreateTexture(const Sampler: TGxSampler): IGxTexture;
@@ -349,5 +368,6 @@ uses
 {$I Gx.Algorithms.inc}
 {$I Gx.Shapes.inc}
 {$I Gx.Mirrors.inc}
+{$I Gx.Tensors.inc}
 
 end.

@@ -11,17 +11,44 @@ uses
 
 type
   TAlgorithmTest = class(TDeviceTest)
+  private
+    procedure NeedMathLibraries;
   published
     procedure NumbersNeedNoExpression;
     procedure ExpressionsTakeInputsAndNamedValues;
     procedure RecordsReduceByTheirFieldsPlaces;
-    procedure OnlyBuffersAreBuffers;
+    procedure MatricesMultiply;
+    procedure AnFftComesBack;
+    procedure TensorsAndGroupsShareData;
   end;
 
   TPeak = packed record
     Channel: Byte;
     Height: Single;
   end;
+
+procedure SameFloats(const Expected, Actual: array of Single);
+var
+  I: Integer;
+begin
+  TAlgorithmTest.AssertEquals(Length(Expected), Length(Actual));
+  for I := 0 to High(Expected) do
+    TAlgorithmTest.AssertEquals(Expected[I], Actual[I], 1E-4);
+end;
+
+procedure TAlgorithmTest.NeedMathLibraries;
+var
+  Number: TGxBuffer<TGxFloat2>;
+begin
+  Number := TGxBuffer<TGxFloat2>.Upload(Gpu, [Default(TGxFloat2)]);
+  try
+    TGxBlas.Scal(1, TGxView<TGxFloat2, Single>.OfBuffer(Number));
+    TGxFft.Forward(Number, Number);
+  except
+    on EGxUnavailableError do
+      Ignore('cuBLAS or cuFFT is not installed.');
+  end;
+end;
 
 procedure TAlgorithmTest.NumbersNeedNoExpression;
 var
@@ -72,14 +99,52 @@ begin
   AssertEquals(2, Top.Channel);
 end;
 
-procedure TAlgorithmTest.OnlyBuffersAreBuffers;
+procedure TAlgorithmTest.MatricesMultiply;
+var
+  A, X: TFloats;
+  C: TGxPitchedBuffer<Single>;
 begin
-  try
-    TInts.Upload(Gpu, [2, 1]).SortWith(5);
-    Accepted;
-  except
-    Refused(EGxMismatchError, ['takes a buffer']);
-  end;
+  NeedMathLibraries;
+  A := TFloats.Upload(Gpu, [1, 2, 3, 4, 5, 6]);
+  C := TGxPitchedBuffer<Single>.Allocate(Gpu, 2, 2);
+  TGxBlas.Gemm(A.AsRegion(3, 2), A.AsRegion(3, 2), C, TGxTranspose.Second);
+  SameFloats([14, 32, 32, 77], C.Region.ToArray);
+
+  X := TFloats.Upload(Gpu, [0, 0]);
+  TGxBlas.Gemv(C, A.Slice(0, 2), X);
+  TGxBlas.Scal(0.5, X);
+  TGxBlas.Axpy(-1, A.Slice(0, 2), X);
+  TGxBlas.DotTo(A.Slice(0, 1), X, X);
+  TGxBlas.Nrm2To(A.Slice(1, 1), A.Slice(2, 2));
+  SameFloats([38 * 38 + 91 * 91, 5], A.Slice(0, 2).ToArray);
+end;
+
+procedure TAlgorithmTest.AnFftComesBack;
+var
+  Signal: TFloats;
+  Spectrum: TGxBuffer<TGxFloat2>;
+begin
+  NeedMathLibraries;
+  Signal := TFloats.Upload(Gpu, [1, 2, 3, 4]);
+  Spectrum := TGxBuffer<TGxFloat2>.Allocate(Gpu, 3);
+  TGxFft.Forward(Signal, Spectrum);
+  SameFloats([10, 0, -2, 2, -2, 0], TGxView<TGxFloat2, Single>.OfBuffer(Spectrum).ToArray);
+  TGxFft.Inverse(Spectrum, Signal, 0, False);
+  SameFloats([4, 8, 12, 16], Signal.ToArray);
+end;
+
+procedure TAlgorithmTest.TensorsAndGroupsShareData;
+var
+  Numbers, Shared, Gathered: TInts;
+begin
+  Numbers := TInts.Upload(Gpu, [1, 2, 3, 4]);
+  Shared := TInts.FromDLPack(Gpu, Numbers.ToDLPack);
+  AssertEquals(Numbers.Address, Shared.Address);
+  Same([2, 4], TGxRegion<Integer>.FromDLPack(Gpu, Shared.AsRegion(2, 2).Part(1, 0, 1, 2).ToDLPack).ToArray);
+
+  Gathered := TInts.Allocate(Gpu, 4);
+  TGxCommunicator.Join(Gpu, Default(TGxGroupId), 0, 1).AllGather(Shared, Gathered);
+  Same([1, 2, 3, 4], Gathered.ToArray);
 end;
 
 initialization

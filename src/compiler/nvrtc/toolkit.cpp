@@ -70,14 +70,6 @@ Path find_headers(const Toolkit& toolkit) {
     return {};
 }
 
-bool suits(const Toolkit& toolkit, Target target) {
-    const bool is_too_new_for_driver =
-        target.driver_version != 0 && toolkit.major_version > target.driver_version / 1000;
-    const bool is_too_new_for_device = toolkit.major_version >= 13 && target.architecture != 0 &&
-                                       target.architecture < oldest_architecture_of_13;
-    return !is_too_new_for_device && !(target.runs_machine_code && is_too_new_for_driver);
-}
-
 std::string list_paths(const std::vector<Path>& paths) {
     std::string text;
     for (const Path& path : paths) {
@@ -87,6 +79,14 @@ std::string list_paths(const std::vector<Path>& paths) {
 }
 
 } // namespace
+
+bool suits(int major_version, Target target) {
+    const bool is_too_new_for_driver =
+        target.driver_version != 0 && major_version > target.driver_version / 1000;
+    const bool is_too_new_for_device = major_version >= 13 && target.architecture != 0 &&
+                                       target.architecture < oldest_architecture_of_13;
+    return !is_too_new_for_device && !(target.runs_machine_code && is_too_new_for_driver);
+}
 
 ToolkitSearch::ToolkitSearch(std::span<const Target> targets)
     : override_(platform::variable("GX_NVRTC").value_or("")) {
@@ -107,7 +107,8 @@ ToolkitSearch::ToolkitSearch(std::span<const Target> targets)
     share_headers();
     auto first_unsuited = found_.begin();
     for (auto each = found_.begin(); each != found_.end(); ++each) {
-        if (std::ranges::all_of(targets, [&](Target target) { return suits(*each, target); })) {
+        if (std::ranges::all_of(
+                targets, [&](Target target) { return suits(each->major_version, target); })) {
             std::rotate(first_unsuited++, each, each + 1);
         }
     }

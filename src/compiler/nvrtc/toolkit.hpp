@@ -17,6 +17,9 @@ struct Toolkit {
     int major_version = 0;         ///< 0 if the file's name does not tell.
 };
 
+/// Whether the target's driver and architecture can use a toolkit of that version.
+bool suits(int major_version, Target target);
+
 /// Looks for NVRTC, and remembers where.
 class ToolkitSearch {
 public:

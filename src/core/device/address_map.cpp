@@ -63,7 +63,36 @@ std::shared_ptr<const Resource> AddressMap::take_allocation(CUdeviceptr address)
     if (found == entries_.end() || found->second.kind != Kind::allocation) {
         return nullptr;
     }
+    if (Entry& entry = found->second; entry.loans != 0) {
+        entry.kind = Kind::lent;
+        entry.owner = nullptr;
+        entry.known = entry.kept;
+        return std::move(entry.kept);
+    }
     return std::move(extract(found).mapped().kept);
+}
+
+AddressMap::Entries::iterator AddressMap::allocation_at(CUdeviceptr address) noexcept {
+    const auto* const found = entry_at(address);
+    const bool is_one =
+        found != nullptr && address - found->first < found->second.size &&
+        (found->second.kind == Kind::allocation || found->second.kind == Kind::lent);
+    return is_one ? entries_.find(found->first) : entries_.end();
+}
+
+void AddressMap::begin_loan(CUdeviceptr address) noexcept {
+    const std::scoped_lock guard(lock_);
+    if (const auto found = allocation_at(address); found != entries_.end()) {
+        ++found->second.loans;
+    }
+}
+
+void AddressMap::end_loan(CUdeviceptr address) noexcept {
+    const std::scoped_lock guard(lock_);
+    const auto found = allocation_at(address);
+    if (found != entries_.end() && --found->second.loans == 0 && found->second.kind == Kind::lent) {
+        extract(found);
+    }
 }
 
 void AddressMap::erase(CUdeviceptr base, const void* owner) noexcept {

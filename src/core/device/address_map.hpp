@@ -13,7 +13,8 @@ namespace gx::core {
 /// The live memory that gx has handed out on one device.
 class AddressMap {
 public:
-    enum class Kind : std::uint8_t { allocation, host, variable, graphics };
+    /// `lent` is an allocation that has been freed while another library has it.
+    enum class Kind : std::uint8_t { allocation, host, variable, graphics, lent };
 
     struct Region {
         CUdeviceptr base = 0;
@@ -41,6 +42,11 @@ public:
     /// Takes out the allocation that starts at `address`. Null if there is none.
     std::shared_ptr<const Resource> take_allocation(CUdeviceptr address);
 
+    /// While an allocation is lent, its addresses stay valid even if it is freed. The borrower must
+    /// hold it. Addresses in other memory are passed over.
+    void begin_loan(CUdeviceptr address) noexcept;
+    void end_loan(CUdeviceptr address) noexcept;
+
     void erase(CUdeviceptr base, const void* owner) noexcept;
     void erase_all(const void* owner) noexcept;
 
@@ -56,6 +62,7 @@ private:
         const void* owner;
         std::shared_ptr<const Resource> kept;
         std::weak_ptr<const Resource> known;
+        std::uint32_t loans = 0;
 
         std::shared_ptr<const Resource> resource() const { return kept ? kept : known.lock(); }
     };
@@ -68,6 +75,7 @@ private:
     using Entries = std::map<CUdeviceptr, Entry>;
 
     const Entries::value_type* entry_at(CUdeviceptr address) const noexcept;
+    Entries::iterator allocation_at(CUdeviceptr address) noexcept;
     Entries::node_type extract(Entries::iterator entry) noexcept;
 
     mutable SpinLock lock_;

@@ -42,12 +42,6 @@ Context::~Context() {
     device().addresses().erase_all(this);
 }
 
-compiler::Target Context::target() const noexcept {
-    return {.architecture = static_cast<int>(device().info().architecture),
-            .runs_machine_code = api().runs_machine_code,
-            .driver_version = device().driver_version()};
-}
-
 std::shared_ptr<Timeline> Context::make_timeline(int priority) const {
     return std::make_shared<Timeline>(device_->shared_driver(),
                                       driver::make_stream(driver(), priority), this);

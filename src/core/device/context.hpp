@@ -36,7 +36,7 @@ public:
     WorkTarget work_target() noexcept { return {*this, queue(), nullptr}; }
 
     const compiler::CacheSettings& cache() const noexcept { return cache_; }
-    compiler::Target target() const noexcept;
+    compiler::Target target() const noexcept { return device().target(); }
 
     bool is_checked() const noexcept { return is_checked_.load(std::memory_order_relaxed); }
     void set_checked(bool is_checked) noexcept { is_checked_ = is_checked; }

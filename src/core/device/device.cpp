@@ -70,6 +70,12 @@ Device::Device(DeviceChoice choice)
     driver_->check(api().DriverGetVersion(&driver_version_), "read the driver's version");
 }
 
+compiler::Target Device::target() const noexcept {
+    return {.architecture = static_cast<int>(info().architecture),
+            .runs_machine_code = api().runs_machine_code,
+            .driver_version = driver_version()};
+}
+
 bool Device::has_faulted() const noexcept {
     return !attempt([this] { allocator_->pool().throw_if_faulted(); });
 }

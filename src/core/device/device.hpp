@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compiler/formats/compiled_code.hpp"
 #include "core/device/address_map.hpp"
 #include "core/device/allocator.hpp"
 #include "core/device/device_list.hpp"
@@ -29,6 +30,8 @@ public:
     const driver::Api& api() const noexcept { return driver_->api(); }
     const gx_device_info& info() const noexcept { return info_; }
     int driver_version() const noexcept { return driver_version_; }
+
+    compiler::Target target() const noexcept;
 
     /// Null where the device has no stream-ordered allocator.
     CUmemoryPool pool() const noexcept { return allocator_->pool().native(); }

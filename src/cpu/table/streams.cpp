@@ -85,6 +85,10 @@ void wait_for_event(CUstream handle, CUevent event, unsigned /*flags*/) {
     }
 }
 
+void run_on_host(CUstream handle, const Work& work) {
+    stream_of(handle)->submit(work);
+}
+
 void add_callback(CUstream handle, CUstreamCallback callback, void* data, unsigned flags) {
     require(callback != nullptr && flags == 0, "The callback is null, or the flags are not 0.");
     const std::shared_ptr<Stream> stream = stream_of(handle);
@@ -164,6 +168,7 @@ void add_stream_entries(driver::Api& api) {
     api.StreamSynchronize = entry<synchronise_stream>;
     api.StreamWaitEvent = entry<wait_for_event>;
     api.StreamAddCallback = entry<add_callback>;
+    api.run_on_host = entry<run_on_host, CUstream, const Work&>;
     api.EventCreate = entry<create_event>;
     api.EventDestroy = entry<destroy<Event, CUevent>>;
     api.EventRecord = entry<record_event>;

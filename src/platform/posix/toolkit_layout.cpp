@@ -35,6 +35,10 @@ std::string jit_link_file_name(int major) {
     return concat("libnvJitLink.so.", major);
 }
 
+std::string versioned_file_name(const char* stem, int major) {
+    return concat("lib", stem, ".so.", major);
+}
+
 std::vector<Path> device_runtime_files(const Path& library_folder) {
     return {library_folder / "libcudadevrt.a"};
 }

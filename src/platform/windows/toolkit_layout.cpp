@@ -20,6 +20,10 @@ std::string jit_link_file_name(int major) {
     return concat("nvJitLink_", major, "0_0.dll");
 }
 
+std::string versioned_file_name(const char* stem, int major) {
+    return concat(stem, "64_", major, ".dll");
+}
+
 std::vector<Path> device_runtime_files(const Path& library_folder) {
     const Path above = library_folder.parent_path();
     return {library_folder / "cudadevrt.lib", above / "lib" / "x64" / "cudadevrt.lib",

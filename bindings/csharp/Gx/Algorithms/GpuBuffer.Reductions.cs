@@ -15,7 +15,7 @@ public abstract unsafe partial class GpuBuffer<T>
     }
 
     /// <summary>Adds up the elements into the one element of <paramref name="sum"/>.</summary>
-    public void SumTo(GpuBuffer sum, GpuStream? stream = null) => SumTo(Require.NotNull(sum).Native, sum, stream);
+    public void SumTo(GpuBuffer sum, GpuStream? stream = null) => SumTo(Buffers.Of(sum), sum, stream);
 
     /// <inheritdoc cref="MinMax"/>
     public T Min(GpuStream? stream = null) => MinMax(stream).Min;
@@ -65,7 +65,7 @@ public abstract unsafe partial class GpuBuffer<T>
 
     /// <summary>Reduces into the one element of <paramref name="total"/>.</summary>
     public void ReduceTo(GpuBuffer<T> total, GpuExpression expression, T initial, GpuStream? stream = null) =>
-        ReduceTo(Require.NotNull(total).Native, total, expression, initial, stream);
+        ReduceTo(Buffers.Of(total), total, expression, initial, stream);
 
     /// <summary>Counts the numbers from <paramref name="from"/>, up to but without <paramref name="to"/>, in equal bins.</summary>
     public DeviceBuffer<long> Histogram(int bins, double from, double to, GpuStream? stream = null) =>
@@ -74,7 +74,7 @@ public abstract unsafe partial class GpuBuffer<T>
     /// <summary>Makes a histogram with as many bins as <paramref name="counts"/> has.</summary>
     public void HistogramTo(GpuBuffer<long> counts, double from, double to, GpuStream? stream = null)
     {
-        gx_buffer self = Native, bins = Require.NotNull(counts).Native;
+        gx_buffer self = Native, bins = Buffers.Of(counts);
         Finish(gx_histogram(&bins, &self, from, to, stream?.Handle), counts);
     }
 

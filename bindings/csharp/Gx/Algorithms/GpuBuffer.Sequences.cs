@@ -22,7 +22,7 @@ public abstract unsafe partial class GpuBuffer<T>
     /// <param name="stream">Null for the default stream.</param>
     public void ScanTo(GpuBuffer<T> totals, GpuExpression? expression = null, T? initial = null, GpuStream? stream = null)
     {
-        gx_buffer self = Native, result = Require.NotNull(totals).Native;
+        gx_buffer self = Native, result = Buffers.Of(totals);
         T first = initial.GetValueOrDefault();
         using GpuExpression.Pinned? pinned = expression is null ? null : new(expression);
         int status = gx_scan(
@@ -53,7 +53,7 @@ public abstract unsafe partial class GpuBuffer<T>
     /// <param name="stream">Null for the default stream.</param>
     public void WhereTo(GpuBuffer<T> selected, GpuBuffer<long> count, GpuExpression condition, GpuStream? stream = null)
     {
-        gx_buffer self = Native, result = Require.NotNull(selected).Native, number = Require.NotNull(count).Native;
+        gx_buffer self = Native, result = Buffers.Of(selected), number = Buffers.Of(count);
         using var pinned = new GpuExpression.Pinned(condition);
         Finish(gx_select(&result, &number, &self, pinned.Native, stream?.Handle), selected, count);
     }

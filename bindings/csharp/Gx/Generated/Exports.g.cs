@@ -266,6 +266,42 @@ internal sealed unsafe class Exports(Func<string, IntPtr> find)
         (delegate* unmanaged[Cdecl]<gx_buffer*, ulong, double, double, IntPtr, int>)find("gx_fill_uniform");
     public readonly delegate* unmanaged[Cdecl]<gx_buffer*, ulong, double, double, IntPtr, int> gx_fill_normal =
         (delegate* unmanaged[Cdecl]<gx_buffer*, ulong, double, double, IntPtr, int>)find("gx_fill_normal");
+    public readonly delegate* unmanaged[Cdecl]<gx_buffer*, gx_buffer*, gx_buffer*, uint, double, double, IntPtr, int> gx_gemm =
+        (delegate* unmanaged[Cdecl]<gx_buffer*, gx_buffer*, gx_buffer*, uint, double, double, IntPtr, int>)find("gx_gemm");
+    public readonly delegate* unmanaged[Cdecl]<gx_buffer*, gx_buffer*, gx_buffer*, uint, double, double, IntPtr, int> gx_gemv =
+        (delegate* unmanaged[Cdecl]<gx_buffer*, gx_buffer*, gx_buffer*, uint, double, double, IntPtr, int>)find("gx_gemv");
+    public readonly delegate* unmanaged[Cdecl]<gx_buffer*, gx_buffer*, gx_buffer*, IntPtr, int> gx_dot =
+        (delegate* unmanaged[Cdecl]<gx_buffer*, gx_buffer*, gx_buffer*, IntPtr, int>)find("gx_dot");
+    public readonly delegate* unmanaged[Cdecl]<gx_buffer*, gx_buffer*, IntPtr, int> gx_nrm2 =
+        (delegate* unmanaged[Cdecl]<gx_buffer*, gx_buffer*, IntPtr, int>)find("gx_nrm2");
+    public readonly delegate* unmanaged[Cdecl]<gx_buffer*, double, gx_buffer*, IntPtr, int> gx_axpy =
+        (delegate* unmanaged[Cdecl]<gx_buffer*, double, gx_buffer*, IntPtr, int>)find("gx_axpy");
+    public readonly delegate* unmanaged[Cdecl]<gx_buffer*, double, IntPtr, int> gx_scal =
+        (delegate* unmanaged[Cdecl]<gx_buffer*, double, IntPtr, int>)find("gx_scal");
+    public readonly delegate* unmanaged[Cdecl]<gx_buffer*, gx_buffer*, uint, uint, IntPtr, int> gx_fft =
+        (delegate* unmanaged[Cdecl]<gx_buffer*, gx_buffer*, uint, uint, IntPtr, int>)find("gx_fft");
+    public readonly delegate* unmanaged[Cdecl]<void*, int> gx_communicator_make_id =
+        (delegate* unmanaged[Cdecl]<void*, int>)find("gx_communicator_make_id");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, void*, uint, uint, uint, IntPtr*, int> gx_communicator_create =
+        (delegate* unmanaged[Cdecl]<IntPtr, void*, uint, uint, uint, IntPtr*, int>)find("gx_communicator_create");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, int> gx_communicator_release =
+        (delegate* unmanaged[Cdecl]<IntPtr, int>)find("gx_communicator_release");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, gx_buffer*, gx_buffer*, uint, IntPtr, int> gx_all_reduce =
+        (delegate* unmanaged[Cdecl]<IntPtr, gx_buffer*, gx_buffer*, uint, IntPtr, int>)find("gx_all_reduce");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, gx_buffer*, uint, IntPtr, int> gx_broadcast =
+        (delegate* unmanaged[Cdecl]<IntPtr, gx_buffer*, uint, IntPtr, int>)find("gx_broadcast");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, gx_buffer*, gx_buffer*, IntPtr, int> gx_all_gather =
+        (delegate* unmanaged[Cdecl]<IntPtr, gx_buffer*, gx_buffer*, IntPtr, int>)find("gx_all_gather");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, gx_buffer*, uint, gx_buffer*, uint, IntPtr, int> gx_send_receive =
+        (delegate* unmanaged[Cdecl]<IntPtr, gx_buffer*, uint, gx_buffer*, uint, IntPtr, int>)find("gx_send_receive");
+    public readonly delegate* unmanaged[Cdecl]<gx_buffer*, void*, uint, void**, int> gx_dlpack_export =
+        (delegate* unmanaged[Cdecl]<gx_buffer*, void*, uint, void**, int>)find("gx_dlpack_export");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, void*, uint, void*, uint, IntPtr*, int> gx_dlpack_import =
+        (delegate* unmanaged[Cdecl]<IntPtr, void*, uint, void*, uint, IntPtr*, int>)find("gx_dlpack_import");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, IntPtr, gx_buffer*, int> gx_tensor_get_buffer =
+        (delegate* unmanaged[Cdecl]<IntPtr, IntPtr, gx_buffer*, int>)find("gx_tensor_get_buffer");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, int> gx_tensor_release =
+        (delegate* unmanaged[Cdecl]<IntPtr, int>)find("gx_tensor_release");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, int> gx_graph_begin =
         (delegate* unmanaged[Cdecl]<IntPtr, int>)find("gx_graph_begin");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, IntPtr*, int> gx_graph_end =

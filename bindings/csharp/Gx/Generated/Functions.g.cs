@@ -1183,6 +1183,173 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // c = alpha a b + beta c. A depth makes a batch, all of which shares a factor whose depth is
+    // 1. `c` may be of floats where `a` and `b` are of 16 bits. If `beta` is 0, `c` may hold
+    // anything.
+    public static int gx_gemm(gx_buffer* c, gx_buffer* a, gx_buffer* b, uint flags, double alpha, double beta, StreamHandle? stream)
+    {
+        int result = Loader.Exports.gx_gemm(c, a, b, flags, alpha, beta, GxHandle.ValueOf(stream));
+        GC.KeepAlive(stream);
+        return result;
+    }
+
+    // y = alpha a x + beta y. The flags may be GX_TRANSPOSE_A.
+    public static int gx_gemv(gx_buffer* y, gx_buffer* a, gx_buffer* x, uint flags, double alpha, double beta, StreamHandle? stream)
+    {
+        int result = Loader.Exports.gx_gemv(y, a, x, flags, alpha, beta, GxHandle.ValueOf(stream));
+        GC.KeepAlive(stream);
+        return result;
+    }
+
+    // Sets the one element of `target` to the sum of the products of the elements.
+    public static int gx_dot(gx_buffer* target, gx_buffer* x, gx_buffer* y, StreamHandle? stream)
+    {
+        int result = Loader.Exports.gx_dot(target, x, y, GxHandle.ValueOf(stream));
+        GC.KeepAlive(stream);
+        return result;
+    }
+
+    // Sets the one element of `target` to the Euclidean length.
+    public static int gx_nrm2(gx_buffer* target, gx_buffer* x, StreamHandle? stream)
+    {
+        int result = Loader.Exports.gx_nrm2(target, x, GxHandle.ValueOf(stream));
+        GC.KeepAlive(stream);
+        return result;
+    }
+
+    // y = alpha x + y.
+    public static int gx_axpy(gx_buffer* y, double alpha, gx_buffer* x, StreamHandle? stream)
+    {
+        int result = Loader.Exports.gx_axpy(y, alpha, x, GxHandle.ValueOf(stream));
+        GC.KeepAlive(stream);
+        return result;
+    }
+
+    // x = alpha x.
+    public static int gx_scal(gx_buffer* x, double alpha, StreamHandle? stream)
+    {
+        int result = Loader.Exports.gx_scal(x, alpha, GxHandle.ValueOf(stream));
+        GC.KeepAlive(stream);
+        return result;
+    }
+
+    // Transforms a signal of floats, doubles or pairs of them into a spectrum of pairs, or back.
+    // Rows of n real numbers go with n / 2 + 1 pairs. It works along the first `dimensions` of
+    // width, height and depth, and the rest are a batch. 0 means all that the buffers have. The
+    // input is kept, unless it is the target too.
+    public static int gx_fft(gx_buffer* target, gx_buffer* input, uint dimensions, uint flags, StreamHandle? stream)
+    {
+        int result = Loader.Exports.gx_fft(target, input, dimensions, flags, GxHandle.ValueOf(stream));
+        GC.KeepAlive(stream);
+        return result;
+    }
+
+    // Writes GX_COMMUNICATOR_ID_BYTES, for you to pass to the ranks of one new group. This process
+    // then listens for them on the network. It is GX_ERROR_UNAVAILABLE if NCCL is missing.
+    public static int gx_communicator_make_id(void* id)
+    {
+        int result = Loader.Exports.gx_communicator_make_id(id);
+        return result;
+    }
+
+    // Joins a group, and waits for its other ranks. They have `timeout_ms` for that and for each
+    // later call, or a minute if it is 0. A group of one takes a NULL `id`, and works on any
+    // device.
+    public static int gx_communicator_create(ContextHandle? context, void* id, uint rank, uint ranks, uint timeout_ms, out CommunicatorHandle @out)
+    {
+        IntPtr raw_out = default;
+        @out = new CommunicatorHandle();
+        int result = Loader.Exports.gx_communicator_create(GxHandle.ValueOf(context), id, rank, ranks, timeout_ms, &raw_out);
+        GC.KeepAlive(context);
+        @out.Adopt(raw_out);
+        return result;
+    }
+
+    // Leaves the group, without waiting for its other ranks.
+    public static int gx_communicator_release(CommunicatorHandle? communicator)
+    {
+        int result = Loader.Exports.gx_communicator_release(GxHandle.ValueOf(communicator));
+        GC.KeepAlive(communicator);
+        return result;
+    }
+
+    // Gives each rank the inputs of all, combined element by element with a GX_REDUCE_ operation.
+    public static int gx_all_reduce(CommunicatorHandle? communicator, gx_buffer* target, gx_buffer* input, uint operation, StreamHandle? stream)
+    {
+        int result = Loader.Exports.gx_all_reduce(GxHandle.ValueOf(communicator), target, input, operation, GxHandle.ValueOf(stream));
+        GC.KeepAlive(communicator);
+        GC.KeepAlive(stream);
+        return result;
+    }
+
+    // Copies the buffer of rank `root` to those of the others.
+    public static int gx_broadcast(CommunicatorHandle? communicator, gx_buffer* buffer, uint root, StreamHandle? stream)
+    {
+        int result = Loader.Exports.gx_broadcast(GxHandle.ValueOf(communicator), buffer, root, GxHandle.ValueOf(stream));
+        GC.KeepAlive(communicator);
+        GC.KeepAlive(stream);
+        return result;
+    }
+
+    // Gives each rank the inputs of all, one after another in the order of their ranks.
+    public static int gx_all_gather(CommunicatorHandle? communicator, gx_buffer* target, gx_buffer* input, StreamHandle? stream)
+    {
+        int result = Loader.Exports.gx_all_gather(GxHandle.ValueOf(communicator), target, input, GxHandle.ValueOf(stream));
+        GC.KeepAlive(communicator);
+        GC.KeepAlive(stream);
+        return result;
+    }
+
+    // Sends to one rank and receives from another. Either buffer may be NULL. Only those ranks
+    // take part, and two that swap data must each do both in one call.
+    public static int gx_send_receive(CommunicatorHandle? communicator, gx_buffer* sent, uint to, gx_buffer* received, uint from, StreamHandle? stream)
+    {
+        int result = Loader.Exports.gx_send_receive(GxHandle.ValueOf(communicator), sent, to, received, from, GxHandle.ValueOf(stream));
+        GC.KeepAlive(communicator);
+        GC.KeepAlive(stream);
+        return result;
+    }
+
+    // Gives a tensor of the buffer's memory, which gx_free leaves alone until the tensor's deleter
+    // has been called, and the work then on `native` has ended. Later work on that stream follows
+    // all of gx's on the buffer so far. The stream must outlive the tensor. On the CPU device,
+    // this waits.
+    public static int gx_dlpack_export(gx_buffer* buffer, void* native, uint flags, void** managed)
+    {
+        int result = Loader.Exports.gx_dlpack_export(buffer, native, flags, managed);
+        return result;
+    }
+
+    // Takes over a tensor of `type`, unless there is an error. gx's later work follows what
+    // `native` has been given so far. Strides that a buffer cannot have are GX_ERROR_ARGUMENT.
+    public static int gx_dlpack_import(ContextHandle? context, void* managed, uint type, void* native, uint flags, out TensorHandle @out)
+    {
+        IntPtr raw_out = default;
+        @out = new TensorHandle();
+        int result = Loader.Exports.gx_dlpack_import(GxHandle.ValueOf(context), managed, type, native, flags, &raw_out);
+        GC.KeepAlive(context);
+        @out.Adopt(raw_out);
+        return result;
+    }
+
+    // Describes the tensor's memory, for use until its release. `context` must be on its device.
+    public static int gx_tensor_get_buffer(TensorHandle? tensor, ContextHandle? context, gx_buffer* @out)
+    {
+        int result = Loader.Exports.gx_tensor_get_buffer(GxHandle.ValueOf(tensor), GxHandle.ValueOf(context), @out);
+        GC.KeepAlive(tensor);
+        GC.KeepAlive(context);
+        return result;
+    }
+
+    // Calls the tensor's deleter once the work queued so far has ended, perhaps on gx's own
+    // thread.
+    public static int gx_tensor_release(TensorHandle? tensor)
+    {
+        int result = Loader.Exports.gx_tensor_release(GxHandle.ValueOf(tensor));
+        GC.KeepAlive(tensor);
+        return result;
+    }
+
     // From now on, the stream's launches, copies, fills and events are recorded and not run. Any
     // other call on it is refused by name, with GX_ERROR_STATE, and the recording goes on. It
     // cannot be the default stream.

@@ -139,6 +139,20 @@ internal static partial class Abi
     // This buffer's rows have gaps, and `data` is cast from its pitch.
     public const int GX_VALUE_PADDED = 4;
     public const int GX_SORT_DESCENDING = 1;
+    public const int GX_TRANSPOSE_A = 1;
+    public const int GX_TRANSPOSE_B = 2;
+    // It divides by the number of points, to undo the forward one.
+    public const int GX_FFT_INVERSE = 1;
+    // Leaves out that division.
+    public const int GX_FFT_UNSCALED = 2;
+    public const int GX_COMMUNICATOR_ID_BYTES = 128;
+    public const int GX_REDUCE_SUM = 0;
+    public const int GX_REDUCE_PRODUCT = 1;
+    public const int GX_REDUCE_MAX = 2;
+    public const int GX_REDUCE_MIN = 3;
+    public const int GX_REDUCE_MEAN = 4;
+    // The tensor is a DLManagedTensor*, from before DLPack 1.
+    public const int GX_DLPACK_UNVERSIONED = 1;
     public const int GX_ADDRESS_CLAMP = 0;
     // As in CUDA, it clamps unless coordinates are normalised.
     public const int GX_ADDRESS_WRAP = 1;
@@ -604,4 +618,14 @@ internal sealed unsafe class SurfaceHandle : GxHandle
 internal sealed unsafe class GlResourceHandle : GxHandle
 {
     protected override int Release() => Loader.Exports.gx_gl_release(handle);
+}
+
+internal sealed unsafe class CommunicatorHandle : GxHandle
+{
+    protected override int Release() => Loader.Exports.gx_communicator_release(handle);
+}
+
+internal sealed unsafe class TensorHandle : GxHandle
+{
+    protected override int Release() => Loader.Exports.gx_tensor_release(handle);
 }

@@ -1,7 +1,7 @@
 namespace Gx;
 
 /// <summary>Elements that the device reaches, of any type and shape.</summary>
-public abstract class GpuBuffer : GpuResource
+public abstract unsafe class GpuBuffer : GpuResource
 {
     private protected GpuBuffer()
     {
@@ -11,6 +11,18 @@ public abstract class GpuBuffer : GpuResource
 
     /// <summary>It does not keep the memory from a finalizer, as this object does.</summary>
     internal abstract gx_buffer Native { get; }
+
+    /// <summary>Gives a tensor of the same memory, which outlives this buffer until its deleter is called.</summary>
+    /// <param name="nativeStream">The <c>CUstream</c> on which it will be used. 0 is CUDA's default stream.</param>
+    /// <param name="versioned">Whether it is a <c>DLManagedTensorVersioned*</c>, or a <c>DLManagedTensor*</c>.</param>
+    public nint ToDLPack(nint nativeStream = 0, bool versioned = true)
+    {
+        gx_buffer self = Native;
+        void* managed;
+        uint flags = versioned ? 0u : GX_DLPACK_UNVERSIONED;
+        Buffers.Finish(gx_dlpack_export(&self, (void*)nativeStream, flags, &managed), this);
+        return (nint)managed;
+    }
 }
 
 /// <summary>Elements that the device reaches, and the algorithms on them.</summary>
@@ -35,12 +47,6 @@ public abstract unsafe partial class GpuBuffer<T> : GpuBuffer
         return GpuContext.Filled(new DeviceBuffer<TResult>(memory, length), fill);
     }
 
-    /// <summary>Checks a call's status, until which this buffer and the others had to live.</summary>
-    private void Finish(int status, object? other = null, object? another = null)
-    {
-        GC.KeepAlive(this);
-        GC.KeepAlive(other);
-        GC.KeepAlive(another);
-        CheckSizes(status);
-    }
+    private void Finish(int status, object? other = null, object? another = null) =>
+        Buffers.Finish(status, this, other, another);
 }

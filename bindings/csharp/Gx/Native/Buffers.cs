@@ -1,3 +1,5 @@
+using System.Runtime.CompilerServices;
+
 namespace Gx.Native;
 
 /// <summary>Makes the C ABI's typed buffers, whose lengths and bounds the library checks.</summary>
@@ -21,6 +23,9 @@ internal static unsafe class Buffers
         rows.length = rows.shape[0] * rows.shape[1] * rows.shape[2];
         return rows;
     }
+
+    public static gx_buffer Of(GpuBuffer buffer, [CallerArgumentExpression(nameof(buffer))] string? name = null) =>
+        Require.NotNull(buffer, name).Native;
 
     public static gx_buffer OnHost<T>(void* first, long length)
         where T : unmanaged => Of<T>(length) with { host = first };
@@ -64,6 +69,15 @@ internal static unsafe class Buffers
     }
 
     // A gx_buffer does not keep its memory from a finalizer, so these take the objects that do.
+
+    /// <summary>Checks a call's status, until which the buffers had to live.</summary>
+    public static void Finish(int status, object first, object? second = null, object? third = null)
+    {
+        GC.KeepAlive(first);
+        GC.KeepAlive(second);
+        GC.KeepAlive(third);
+        CheckSizes(status);
+    }
 
     public static void Copy(gx_buffer to, gx_buffer from, GpuStream? stream, GpuResource owner, GpuResource? other = null)
     {
