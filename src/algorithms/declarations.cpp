@@ -187,7 +187,7 @@ std::string Declarations::declare_struct(gx_type type) {
     const transfer::HostType& described = transfer::host_type(type);
     std::set<std::string> member_names;
     std::vector<Field> fields;
-    for (const reflect::Member& member : described.layout.fields) {
+    for (const reflect::Member& member : reflect::members_of(described.layout)) {
         const gx_field& field = described.fields[fields.size()];
         const std::string wanted =
             member.name.empty() ? concat("field", fields.size()) : member.name;

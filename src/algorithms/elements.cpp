@@ -51,8 +51,12 @@ std::vector<Leaf> leaves_of(gx_type type) {
     if (const Number number = number_of(type); number != Number::none) {
         return {{number, 0}};
     }
+    const transfer::HostType& described = transfer::host_type(type);
+    if (std::ranges::any_of(reflect::members_of(described.layout), &reflect::Member::is_overlaid)) {
+        return {};
+    }
     std::vector<Leaf> leaves;
-    for (const gx_field& field : transfer::host_type(type).fields) {
+    for (const gx_field& field : described.fields) {
         const std::vector<Leaf> inner = leaves_of(field.type);
         if (inner.empty()) {
             return {};

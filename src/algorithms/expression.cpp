@@ -1,6 +1,7 @@
 #include "algorithms/expression.hpp"
 
 #include "transfer/packing/host_types.hpp"
+#include "transfer/packing/pitch.hpp"
 
 namespace gx::algorithms {
 namespace {
@@ -28,6 +29,16 @@ void check_names(std::span<const gx_value> values,
     }
 }
 
+void check_pitches(std::span<const gx_value> values) {
+    for (const gx_value& value : values) {
+        if (transfer::pitch_of(value) != 0 && !transfer::holds_pitch(values, value, 1)) {
+            fail(Status::mismatch, "The value '", name_given_to(value), "' has padded rows, ",
+                 transfer::pitch_of(value), " bytes apart, so an index would miss its element. ",
+                 "Give the expression that pitch too, or a dense buffer.");
+        }
+    }
+}
+
 } // namespace
 
 ExpressionKernel::ExpressionKernel(Job& job, const Expression& expression, gx_type result,
@@ -37,6 +48,7 @@ ExpressionKernel::ExpressionKernel(Job& job, const Expression& expression, gx_ty
         fail(Status::argument, "The expression is empty.");
     }
     check_names(expression.values, operands);
+    check_pitches(expression.values);
     for (const gx_value& value : expression.values) {
         add_named_value(value);
     }

@@ -100,9 +100,9 @@ private:
     std::unordered_set<std::string> printed_;
 };
 
-thread_local HeldWarnings* held_warnings = nullptr;
-
 } // namespace
+
+constinit thread_local HeldWarnings* HeldWarnings::innermost = nullptr;
 
 void set_log_callback(LogCallback callback, void* user_data) {
     immortal<Log>().set_callback(callback, user_data);
@@ -115,18 +115,15 @@ void remove_log_callback(LogCallback callback) {
 void warn(std::string_view message) noexcept {
     attempt([&] {
         Log& log = immortal<Log>();
-        if (held_warnings != nullptr && log.has_callback()) {
-            held_warnings->messages_.push_back(to_valid_utf8(message));
+        if (HeldWarnings::innermost != nullptr && log.has_callback()) {
+            HeldWarnings::innermost->messages_.push_back(to_valid_utf8(message));
         } else {
             log.post(to_valid_utf8(message));
         }
     });
 }
 
-HeldWarnings::HeldWarnings() noexcept : outer_(std::exchange(held_warnings, this)) {}
-
-HeldWarnings::~HeldWarnings() {
-    held_warnings = outer_;
+void HeldWarnings::deliver() noexcept {
     for (std::string& message : messages_) {
         attempt([&] { immortal<Log>().post_in_turn(std::move(message)); });
     }

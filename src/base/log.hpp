@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace gx {
@@ -22,8 +23,14 @@ void warn(std::string_view message) noexcept;
 /// none of gx's locks, so the callback may call anything.
 class HeldWarnings {
 public:
-    HeldWarnings() noexcept;
-    ~HeldWarnings();
+    HeldWarnings() noexcept : innermost_(innermost), outer_(std::exchange(innermost_, this)) {}
+
+    ~HeldWarnings() {
+        innermost_ = outer_;
+        if (!messages_.empty()) [[unlikely]] {
+            deliver();
+        }
+    }
 
     HeldWarnings(const HeldWarnings&) = delete;
     HeldWarnings& operator=(const HeldWarnings&) = delete;
@@ -31,6 +38,11 @@ public:
 private:
     friend void warn(std::string_view message) noexcept;
 
+    void deliver() noexcept;
+
+    static constinit thread_local HeldWarnings* innermost;
+
+    HeldWarnings*& innermost_; ///< A library finds a thread's variable by a call, so find it once.
     HeldWarnings* outer_;
     std::vector<std::string> messages_;
 };

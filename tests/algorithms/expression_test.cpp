@@ -79,6 +79,28 @@ TEST_F(Expressions, ReachTheFieldsOfPackedAndOddlyNamedStructs) {
     EXPECT_THAT(result.to_vector(), ElementsAre(322, 644));
 }
 
+TEST_F(Expressions, ReadTheFirstMemberOfAUnionWhichHasNoOrder) {
+    const std::array<gx_field, 2> fields = {
+        {{"real", 0, GX_TYPE_FLOAT32}, {"bits", 0, GX_TYPE_UINT32}}};
+    const auto numbers = gpu.upload(std::array{3.0F, 1.0F});
+    gx_buffer unions = numbers.raw();
+    unions.type = detail::ask<gx_type>(gx_type_define, "Word", sizeof(float), fields.data(), 2U);
+    const auto result = gpu.allocate<float>(2);
+    result.map_from("x.real * 2", {PitchedSpan<float>(unions)});
+    EXPECT_THAT(result.to_vector(), ElementsAre(6, 2));
+    EXPECT_REFUSED(GX_ERROR_MISMATCH, PitchedSpan<float>(unions).sort(), "use no unions");
+}
+
+TEST_F(Expressions, APaddedTableNeedsItsPitch) {
+    const auto table = gpu.allocate_pitched<float>({3, 2});
+    table.map_from("i");
+    const auto result = cell(0.0F);
+    EXPECT_REFUSED(GX_ERROR_MISMATCH, result.map_from(Expression("t[3]").with("t", table)),
+                   "'t' has padded rows");
+    result.map_from(Expression("t[pitch / 4]").with("t", table).with("pitch", table.pitch()));
+    EXPECT_EQ(value_of(result), 3);
+}
+
 TEST_F(Expressions, AnErrorPointsIntoTheExpression) {
     const auto numbers = cell(1.0F);
     EXPECT_REFUSED(GX_ERROR_COMPILE, numbers.map_from("x +\n  sqrtf(typo)", {numbers}),

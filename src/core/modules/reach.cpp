@@ -54,13 +54,13 @@ Reach::Reach(const reflect::Signature& signature, bool has_variables)
     }
 }
 
-bool Reach::goes_beyond_arguments(void* const* parameters, const AddressMap& addresses) const {
+bool Reach::has_address_as_integer(void* const* parameters, const AddressMap& addresses) const {
     constexpr CUdeviceptr lowest_address = 1 << 20;
-    return is_unbounded_ || std::ranges::any_of(wide_integers_, [&](std::uint32_t index) {
-               CUdeviceptr number = 0;
-               std::memcpy(&number, parameters[index], sizeof number);
-               return number >= lowest_address && addresses.find(number).has_value();
-           });
+    return std::ranges::any_of(wide_integers_, [&](std::uint32_t index) {
+        CUdeviceptr number = 0;
+        std::memcpy(&number, parameters[index], sizeof number);
+        return number >= lowest_address && addresses.find(number).has_value();
+    });
 }
 
 } // namespace gx::core

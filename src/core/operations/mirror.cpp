@@ -135,7 +135,8 @@ void Mirror::push(Values value) {
     Packing packing(*this, value);
     std::vector<transfer::PackedImage::Range> shape = packing.image.shape();
     std::vector<std::byte> root_bytes(packing.single_root ? pointer_.element->size : 0);
-    decltype(references_) references = {{{}, std::move(packing.checker.keep_alive())}};
+    decltype(references_) references;
+    references[{}] = std::move(packing.checker.keep_alive());
     auto address_lease = new_address_lease();
     auto bytes_lease = new_bytes_lease();
     Context& context = kernel_->context();
