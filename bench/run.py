@@ -57,6 +57,13 @@ def run_csharp(samples: Samples, group: str) -> None:
     run_reporting_lines(samples, [*CSHARP, group])
 
 
+def run_peer(samples: Samples, peer: str) -> None:
+    try:
+        run_csharp(samples, peer)
+    except subprocess.CalledProcessError:
+        print(f"{peer} could not be run here, so its rows are missing.")
+
+
 def run_built_with_nvcc(samples: Samples, name: str) -> None:
     program = Path("build/bin", name)
     if not program.exists():
@@ -73,7 +80,7 @@ def run_algorithms(samples: Samples) -> None:
     run_built_with_nvcc(samples, "beside_cub")
     run_built_with_nvcc(samples, "beside_libraries")
     run_csharp(samples, "algorithms")
-    run_csharp(samples, "ilgpu-algorithms")
+    run_peer(samples, "ilgpu-algorithms")
 
 
 def run_on_gpu(samples: Samples) -> None:
@@ -85,11 +92,8 @@ def run_on_gpu(samples: Samples) -> None:
         samples.add("first result/gx C++, new process", float(output_of([FIRST_RESULT])))
     for cores in (2, 4):
         run_native(samples, f"load {LARGE_COPY}/gx", cores)
-    for peer in ("ilgpu", "managedcuda"):
-        try:
-            run_csharp(samples, peer)
-        except subprocess.CalledProcessError:
-            print(f"{peer} could not be run here, so its rows are missing.")
+    run_peer(samples, "ilgpu")
+    run_peer(samples, "managedcuda")
 
 
 def run_on_cpu_device(samples: Samples) -> None:

@@ -42,7 +42,7 @@ internal static class AlgorithmCases
         using var context = Context.Create(builder => builder.Cuda().EnableAlgorithms().Optimize(OptimizationLevel.O2));
         using CudaAccelerator gpu = context.CreateCudaAccelerator(0);
         AcceleratorStream stream = gpu.DefaultStream;
-        var map = gpu.CreateTransformer<float, Root>();
+        var map = gpu.CreateTransformer<float, SquareRoot>();
         var sum = gpu.CreateReduction<float, Stride1D.Dense, AddFloat>();
         var scan = gpu.CreateScan<float, Stride1D.Dense, Stride1D.Dense, AddFloat>(ScanKind.Inclusive);
         var sort = gpu.CreateRadixSort<float, Stride1D.Dense, AscendingFloat>();
@@ -92,11 +92,13 @@ internal static class AlgorithmCases
             Timed("sort", library.Sort, library.LastOfX, numbers.Max()));
     }
 
-    public readonly struct Root : ITransformer<float, float>
-    {
-        public float Transform(float value) => XMath.Sqrt(value);
-    }
-
     private sealed record Library(
         Action Reset, Action Wait, Func<float> LastOfX, Func<float> LastOfY, Action Map, Action Sum, Action Scan, Action Sort);
+}
+
+/// <summary>Public, since ILGPU's generated code must reach it.</summary>
+public readonly struct SquareRoot : ITransformer<float, float>
+{
+    /// <inheritdoc/>
+    public float Transform(float value) => XMath.Sqrt(value);
 }

@@ -4,6 +4,7 @@
 #include "base/arithmetic.hpp"
 #include "core/device/address_check.hpp"
 #include "core/device/host_memory.hpp"
+#include "core/device/release_thread.hpp"
 #include "core/streams/stream.hpp"
 #include "libraries/dlpack_abi.hpp"
 #include "platform/host_process.hpp"
@@ -218,6 +219,36 @@ void* export_tensor(const core::Buffer& buffer, CUstream consumer, bool is_versi
     return is_versioned ? static_cast<void*>(&made->versioned) : &made->unversioned;
 }
 
+/// A deleter may drop the last hold on the very device whose queue it waited in. So one that had to
+/// wait is called from the release thread.
+class Tensor::Deleter {
+public:
+    Deleter(void* managed, bool is_versioned)
+        : call_(core::release_thread().prepare([=] {
+              (is_versioned ? call_deleter<dl::Versioned> : call_deleter<dl::Unversioned>)(managed);
+          })) {}
+
+    ~Deleter() {
+        if (is_owed) {
+            core::release_thread().post(std::move(call_));
+        }
+    }
+
+    Deleter(const Deleter&) = delete;
+    Deleter& operator=(const Deleter&) = delete;
+
+    void call_now() {
+        if (std::exchange(is_owed, false)) {
+            call_.front()();
+        }
+    }
+
+    bool is_owed = false;
+
+private:
+    platform::TaskThread::Prepared call_;
+};
+
 Tensor::Tensor(std::shared_ptr<core::Context> context, void* managed, bool is_versioned,
                gx_type type, CUstream producer)
     : context_(std::move(context)), view_(core::View::of(type, 0)) {
@@ -246,18 +277,19 @@ Tensor::Tensor(std::shared_ptr<core::Context> context, void* managed, bool is_ve
         context_->queue().wait_for(ready.work_target().queue.timeline());
     }
 
-    const auto give_back = [managed, is_versioned](const bool* is_taken_over) {
-        if (*is_taken_over) {
-            (is_versioned ? call_deleter<dl::Versioned> : call_deleter<dl::Unversioned>)(managed);
-        }
-        delete is_taken_over;
-    };
-    is_taken_over_ = {new bool(false), give_back};
+    deleter_ = std::make_shared<Deleter>(managed, is_versioned);
+}
+
+void Tensor::take_over() noexcept {
+    deleter_->is_owed = true;
 }
 
 Tensor::~Tensor() {
     registration_.reset();
-    context_->device().releases().release(std::move(is_taken_over_));
+    context_->device().releases().release(deleter_);
+    if (deleter_.use_count() == 1) {
+        deleter_->call_now();
+    }
 }
 
 } // namespace gx::libraries

@@ -25,13 +25,15 @@ public:
     const core::View& view() const noexcept { return view_; }
 
     /// Until this, the deleter is the caller's to call.
-    void take_over() noexcept { *is_taken_over_ = true; }
+    void take_over() noexcept;
 
 private:
+    class Deleter;
+
     std::shared_ptr<core::Context> context_;
     core::View view_;
     std::shared_ptr<void> registration_;
-    std::shared_ptr<bool> is_taken_over_; ///< Its last owner calls the deleter.
+    std::shared_ptr<Deleter> deleter_;
 };
 
 } // namespace gx::libraries

@@ -17,12 +17,6 @@ void compile_afresh() {
     Program::build(kernel_file, {.use_cache = false});
 }
 
-void spin_until(const std::function<bool()>& is_so) {
-    while (!is_so()) {
-        std::this_thread::yield();
-    }
-}
-
 std::atomic<int> signals_handled = 0;
 
 TEST(HostSignals, ReachTheirHandlersThroughoutTheFirstCompile) {

@@ -335,6 +335,11 @@ TEST(Misuse, IsRefusedByEveryFunction) {
     with_stand_in([](StandIn& driver) {
         driver.major_architecture = 99; // So that gx compiles to PTX.
         misuse_every_function("cuda:0", true);
+        // A tensor's deleter, which holds the device, may still be waiting for its work.
+        const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(10);
+        spin_until([&] {
+            return driver.live_objects == 0 || std::chrono::steady_clock::now() > deadline;
+        });
         EXPECT_EQ(driver.live_objects, 0);
     });
 }

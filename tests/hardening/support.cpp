@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 
 #include <iostream>
+#include <thread>
 
 namespace gx::test {
 namespace {
@@ -47,6 +48,12 @@ std::span<const std::byte> kernel_image() {
 
 std::uint64_t count_handles() {
     return detail::ask<std::uint64_t>(gx_count_handles);
+}
+
+void spin_until(const std::function<bool()>& is_so) {
+    while (!is_so()) {
+        std::this_thread::yield();
+    }
 }
 
 void in_own_process(const std::function<void()>& body) {

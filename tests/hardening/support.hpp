@@ -33,6 +33,8 @@ std::span<const std::byte> kernel_image();
 
 std::uint64_t count_handles();
 
+void spin_until(const std::function<bool()>& is_so);
+
 /// Makes the stand-in this process's driver, if gx has loaded none yet.
 StandIn& load_stand_in();
 

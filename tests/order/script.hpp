@@ -7,18 +7,37 @@
 
 namespace gx::test {
 
+// clang-format off
 /// Each action, and how often it comes.
-#define GX_ACTIONS(X)                                                                              \
-    X(allocate, 12)                                                                                \
-    X(free, 4)                                                                                     \
-    X(check, 8)                                                                                    \
-    X(download, 3) X(upload, 3) X(fill, 3) X(fill_bytes, 2) X(fill_region, 2) X(copy, 4)           \
-        X(launch, 10) X(launch_unchecked, 2) X(launch_through_table, 3) X(launch_at_number, 2)     \
-            X(wait_for_stream, 2) X(synchronize_stream, 2) X(synchronize_context, 1)               \
-                X(replace_stream, 1) X(foreign_fill, 4) X(foreign_copy_in_loan, 3)                 \
-                    X(record_graph, 2) X(replay_graph, 5) X(release_graph, 1) X(push_mirror, 2)    \
-                        X(push_mirror_step, 1) X(launch_mirror, 3) X(launch_mirror_copy, 2)        \
-                            X(pull_mirror, 2)
+#define GX_ACTIONS(X) \
+    X(allocate, 12) \
+    X(free, 4) \
+    X(check, 8) \
+    X(download, 3) \
+    X(upload, 3) \
+    X(fill, 3) \
+    X(fill_bytes, 2) \
+    X(fill_region, 2) \
+    X(copy, 4) \
+    X(launch, 10) \
+    X(launch_unchecked, 2) \
+    X(launch_through_table, 3) \
+    X(launch_at_number, 2) \
+    X(wait_for_stream, 2) \
+    X(synchronize_stream, 2) \
+    X(synchronize_context, 1) \
+    X(replace_stream, 1) \
+    X(foreign_fill, 4) \
+    X(foreign_copy_in_loan, 3) \
+    X(record_graph, 2) \
+    X(replay_graph, 5) \
+    X(release_graph, 1) \
+    X(push_mirror, 2) \
+    X(push_mirror_step, 1) \
+    X(launch_mirror, 3) \
+    X(launch_mirror_copy, 2) \
+    X(pull_mirror, 2)
+// clang-format on
 
 enum class Action : std::uint8_t {
 #define GX_NAME_ACTION(name, weight) name,

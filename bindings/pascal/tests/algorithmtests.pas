@@ -16,7 +16,7 @@ type
   published
     procedure NumbersNeedNoExpression;
     procedure ExpressionsTakeInputsAndNamedValues;
-    procedure RecordsReduceByTheirFieldsPlaces;
+    procedure RecordsReduceByTheirFields;
     procedure MatricesMultiply;
     procedure AnFftComesBack;
     procedure TensorsAndGroupsShareData;
@@ -87,15 +87,17 @@ begin
   AssertEquals(2, X.Where('x == x && i % 3 != 0').Count);
 end;
 
-procedure TAlgorithmTest.RecordsReduceByTheirFieldsPlaces;
+procedure TAlgorithmTest.RecordsReduceByTheirFields;
 const
   Peaks: array[0..2] of TPeak =
     ((Channel: 1; Height: 3), (Channel: 2; Height: 8), (Channel: 3; Height: 5));
+  Higher = {$IFDEF DELPHI_STAND_IN}'a.Height > b.Height ? a : b'
+    {$ELSE}'a.field1 > b.field1 ? a : b'{$ENDIF};
 var
   Top: TPeak;
 begin
   NeedCompiler;
-  Top := TGxBuffer<TPeak>.Upload(Gpu, Peaks).Reduce('a.field1 > b.field1 ? a : b', Default(TPeak));
+  Top := TGxBuffer<TPeak>.Upload(Gpu, Peaks).Reduce(Higher, Default(TPeak));
   AssertEquals(2, Top.Channel);
 end;
 

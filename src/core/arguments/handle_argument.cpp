@@ -7,7 +7,10 @@ namespace gx::core {
 std::string ArgumentChecker::admit_address(std::uint64_t address, std::uint64_t bytes) {
     if (is_checked()) {
         std::string problem = admit_range(device_, address, bytes, keep_alive_);
-        return !problem.empty() && may_be_from_malloc(device_, address) ? "" : problem;
+        // A buffer was known to the driver when it was made, so only a bare address gets the doubt.
+        const bool is_excused =
+            !problem.empty() && bytes == 0 && may_be_from_malloc(device_, address);
+        return is_excused ? "" : problem;
     }
     admit_own(address, 0);
     return "";
