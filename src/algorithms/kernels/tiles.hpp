@@ -49,6 +49,8 @@ GX_ON_BOTH Size look_back_bytes(Size tiles, Size element_size) {
 }
 
 constexpr unsigned sort_threads = 384;
+/// So many must fit on a multiprocessor. Left alone, the compiler spends the registers on one.
+constexpr unsigned resident_sort_blocks = 2;
 constexpr unsigned radix_bits = 8;
 constexpr unsigned radix = 1U << radix_bits;
 constexpr unsigned digit_count_threads = 128;
@@ -57,9 +59,9 @@ constexpr unsigned digit_count_tile = digit_count_threads * digit_count_items;
 
 GX_ON_BOTH unsigned sort_items(Size key_size, Size value_size) {
     if (key_size == 8 || value_size == 8) {
-        return 14;
+        return 15;
     }
-    return value_size == 0 ? 19 : 23;
+    return value_size == 0 ? 26 : 19;
 }
 
 /// A histogram with more bins counts in global memory.
