@@ -86,7 +86,8 @@ CUfunction Job::compiled(const std::string& source) const {
 
 std::uint64_t Job::blocks_for(std::uint64_t count, unsigned tile,
                               unsigned per_multiprocessor) const {
-    const std::uint64_t most = context_->device().info().multiprocessors * per_multiprocessor;
+    const std::uint64_t most =
+        std::uint64_t{context_->device().info().multiprocessors} * per_multiprocessor;
     return std::clamp<std::uint64_t>(divide_up(count, tile), 1, most);
 }
 

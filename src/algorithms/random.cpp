@@ -27,7 +27,7 @@ void draw(std::string_view name, const std::string& kernel, const Buffer& buffer
         buffer.view.length() * (buffer.view.element_size() / transfer::size_of(number));
     const bool is_single = transfer::is_float(number) && number != Number::float64;
     const std::uint64_t blocks =
-        divide_up(count, tiles::threads * tiles::numbers_per_draw(is_single));
+        divide_up(count, std::uint64_t{tiles::threads} * tiles::numbers_per_draw(is_single));
     job.launch(job.built_in(kernel), {blocks, tiles::threads}, job.output(buffer), count, seed,
                shape...);
     job.finish();

@@ -20,7 +20,8 @@ public:
                  ", but a scan or a selection takes elements of up to ",
                  ByteSize{tiles::largest_scan_element}, ". Work on their indices.");
         }
-        const std::uint64_t tile = tiles::scan_threads * tiles::scan_items(input.element_size());
+        const std::uint64_t tile =
+            std::uint64_t{tiles::scan_threads} * tiles::scan_items(input.element_size());
         tiles_ = divide_up(input.length(), tile);
         scratch = tiles_ > 1 ? job.scratch(tiles::look_back_bytes(tiles_, total_size)) : 0;
     }

@@ -54,7 +54,8 @@ CUdeviceptr Sorter::at_least(Reused& scratch, std::uint64_t bytes) {
 
 void Sorter::sort(Number key, CUdeviceptr keys, Column values) {
     const std::uint64_t passes = transfer::size_of(key);
-    const std::uint64_t tile = tiles::sort_threads * tiles::sort_items(passes, values.element_size);
+    const std::uint64_t tile =
+        std::uint64_t{tiles::sort_threads} * tiles::sort_items(passes, values.element_size);
     // A tile's counts share their word with two flags, so a launch takes a portion of the keys.
     const std::uint64_t portion_length = ((std::uint64_t{1} << 28) - 1) / tile * tile;
     const std::uint64_t portions = divide_up(count_, portion_length);

@@ -11,7 +11,10 @@ TEST_F(Sums, MatchALoopForEveryNumberType) {
     for_number_types([this]<class T>(T) {
         for_samples<T>([](const std::vector<T>& host, DeviceSpan<T> device) {
             using Wide = std::conditional_t<std::is_integral_v<T>, std::uint64_t, double>;
-            const Wide total = std::accumulate(host.begin(), host.end(), Wide{});
+            Wide total = 0;
+            for (const T number : host) {
+                total += static_cast<Wide>(number);
+            }
             EXPECT_EQ(device.sum(), static_cast<T>(total));
             EXPECT_EQ(device.template sum<Wide>(), total);
         });

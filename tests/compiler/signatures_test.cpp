@@ -55,6 +55,7 @@ TEST_F(FullSignatures, TellNumbersApart) {
 /// "a@0 b@4.1:3 c@8|" for a whole member, a bit-field, and a member of a union.
 std::string parts_of(const reflect::Type* type) {
     std::vector<std::string> parts;
+    parts.reserve(type->parts.size());
     for (const reflect::Member& part : type->parts) {
         parts.push_back(
             concat(part.name, '@', part.offset,

@@ -178,6 +178,11 @@ public:
     }
 
 private:
+    Algorithms() = default;
+    friend Derived;
+    template <class, class>
+    friend class Rows;
+
     gx_buffer elements() const { return static_cast<const Derived&>(*this).raw(); }
 
     gx_status scan(const AnyBuffer& totals, const gx_expression* combine, const T* initial,
