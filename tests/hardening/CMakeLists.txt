@@ -52,7 +52,8 @@ gx_add_test(hardening LINK hardening_support SOURCES
   valid_arguments.cpp
   wddm_test.cpp
 )
-target_include_directories(hardening_tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_include_directories(hardening_tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated
+                                                   ${PROJECT_SOURCE_DIR}/src)
 
 gx_add_test(threads LINK hardening_support SOURCES threads_test.cpp)
 gx_add_test(soak LINK hardening_support SOURCES soak_test.cpp)

@@ -1,5 +1,7 @@
 #include "valid_arguments.hpp"
 
+#include "libraries/dlpack_abi.hpp"
+
 #include <cstring>
 #include <set>
 #include <sstream>
@@ -294,8 +296,9 @@ private:
         if (const Word* const output = handle_output()) {
             gx_release_later(from_word<void*>(*output));
         } else if (function_.name == "gx_dlpack_export") {
-            const Context gpu(valid_.device());
-            const DlpackTensor<int> given_back(gpu, *from_word<void**>(words_.back()));
+            // At once, since the stream must outlive it.
+            auto* const tensor = *from_word<libraries::dl::Versioned**>(words_.back());
+            tensor->deleter(tensor);
         } else if (function_.name == "gx_context_push") {
             gx_context_pop(from_word<gx_context>(words_.front()));
         } else if (function_.name == "gx_stream_lend") {

@@ -88,7 +88,7 @@ SCAN(f32, f32);
 SCAN(f64, f64);
 
 #define SORT_PASS(Key, Value)                                                                      \
-    KERNEL(tiles::sort_threads, tiles::resident_sort_blocks)                                                               \
+    KERNEL(tiles::sort_threads, tiles::resident_sort_blocks)                                       \
     sort_##Key##_with_##Value(                                                                     \
         int* look_back, int* next_tile, Size* next_starts, const Size* starts, Key* keys_out,      \
         const Key* keys_in, Value* values_out, const Value* values_in, int count, int first_bit) { \

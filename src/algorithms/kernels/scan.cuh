@@ -2,6 +2,9 @@
 
 #include "packs.cuh"
 
+// Before CUB, which counts on it.
+#include <iterator>
+
 #include <cub/block/block_load.cuh>
 #include <cub/block/block_scan.cuh>
 #include <cub/block/block_store.cuh>

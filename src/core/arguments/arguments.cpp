@@ -57,6 +57,12 @@ bool is_simple_buffer(const gx_value& value, const reflect::Type& type, Argument
            checker.admit_own(value.bits, value.count * element->size);
 }
 
+bool is_simple_address(CUdeviceptr address, const reflect::Type& type, ArgumentChecker& checker) {
+    const reflect::Type* const element = type.element;
+    return element != nullptr && element->size != 0 && (address & (element->alignment - 1)) == 0 &&
+           checker.admit_own(address, 0);
+}
+
 void report_pointer(const Kernel& kernel, const Kernel::Pointer& pointer,
                     const std::string& problem) {
     const transfer::Receiver receiver(kernel.signature());
@@ -121,6 +127,9 @@ void admit_parameters(const Kernel& kernel, std::span<void*> parameters, Argumen
         std::memcpy(&address,
                     static_cast<std::byte*>(parameters[pointer.parameter]) + pointer.offset,
                     sizeof address);
+        if (is_simple_address(address, *pointer.type, checker)) [[likely]] {
+            continue;
+        }
         const std::string problem =
             transfer::admit_pointer(checker, *pointer.type, address, 0, checker.is_checked());
         if (!problem.empty()) {

@@ -22,15 +22,16 @@ internal static class MemoryPressure
     {
         long live = Interlocked.Add(ref s_live, bytes);
         long peak = s_peak = Math.Max(s_peak, live);
-        if ((uint)(Environment.TickCount - s_peakSince) > PeakMilliseconds)
+        if (live > s_reported - Step)
+        {
+            // The clock is left alone here, since in some sandboxes it costs more than an allocation.
+            Report(live);
+        }
+        else if ((uint)(Environment.TickCount - s_peakSince) > PeakMilliseconds)
         {
             s_peakSince = Environment.TickCount;
             s_peak = live;
             Report(peak);
-        }
-        else if (live > s_reported)
-        {
-            Report(live);
         }
     }
 
