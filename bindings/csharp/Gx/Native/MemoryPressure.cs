@@ -1,3 +1,5 @@
+using System.Diagnostics;
+
 namespace Gx.Native;
 
 /// <summary>Tells the collector of device memory, so that it finds abandoned buffers before a card is full.</summary>
@@ -8,7 +10,6 @@ namespace Gx.Native;
 internal static class MemoryPressure
 {
     private const long Step = 16 << 20;
-    private const uint PeakMilliseconds = 1000;
 
     private static readonly object s_lock = new();
     private static long s_live;
@@ -16,7 +17,7 @@ internal static class MemoryPressure
 
     // Threads may race on these two, which only delays a report.
     private static long s_peak;
-    private static int s_peakSince;
+    private static long s_peakUntil;
 
     public static void Add(long bytes)
     {
@@ -24,12 +25,12 @@ internal static class MemoryPressure
         long peak = s_peak = Math.Max(s_peak, live);
         if (live > s_reported - Step)
         {
-            // The clock is left alone here, since in some sandboxes it costs more than an allocation.
             Report(live);
         }
-        else if ((uint)(Environment.TickCount - s_peakSince) > PeakMilliseconds)
+        else if (Stopwatch.GetTimestamp() > s_peakUntil)
         {
-            s_peakSince = Environment.TickCount;
+            // A second, by this clock because Environment.TickCount is a system call in some sandboxes.
+            s_peakUntil = Stopwatch.GetTimestamp() + Stopwatch.Frequency;
             s_peak = live;
             Report(peak);
         }
