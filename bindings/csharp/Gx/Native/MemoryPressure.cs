@@ -1,5 +1,3 @@
-using System.Diagnostics;
-
 namespace Gx.Native;
 
 /// <summary>Tells the collector of device memory, so that it finds abandoned buffers before a card is full.</summary>
@@ -10,6 +8,7 @@ namespace Gx.Native;
 internal static class MemoryPressure
 {
     private const long Step = 16 << 20;
+    private const uint PeakMilliseconds = 1000;
 
     private static readonly object s_lock = new();
     private static long s_live;
@@ -17,22 +16,21 @@ internal static class MemoryPressure
 
     // Threads may race on these two, which only delays a report.
     private static long s_peak;
-    private static long s_peakUntil;
+    private static int s_peakSince;
 
     public static void Add(long bytes)
     {
         long live = Interlocked.Add(ref s_live, bytes);
         long peak = s_peak = Math.Max(s_peak, live);
-        if (live > s_reported - Step)
+        if ((uint)(Environment.TickCount - s_peakSince) > PeakMilliseconds)
         {
-            Report(live);
-        }
-        else if (Stopwatch.GetTimestamp() > s_peakUntil)
-        {
-            // A second, by this clock because Environment.TickCount is a system call in some sandboxes.
-            s_peakUntil = Stopwatch.GetTimestamp() + Stopwatch.Frequency;
+            s_peakSince = Environment.TickCount;
             s_peak = live;
             Report(peak);
+        }
+        else if (live > s_reported)
+        {
+            Report(live);
         }
     }
 
