@@ -15,6 +15,7 @@ add_library(gx_capi OBJECT
   math.cpp
   memory.cpp
   modules.cpp
+  monitoring.cpp
   opengl.cpp
   programs.cpp
   streams.cpp

@@ -61,6 +61,7 @@ typedef struct gx_tensor_t* gx_tensor;
 #include "c/types.h"
 #include "c/memory.h"
 #include "c/streams.h"
+#include "c/monitoring.h"
 #include "c/signatures.h"
 #include "c/modules.h"
 #include "c/launches.h"

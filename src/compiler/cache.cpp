@@ -7,6 +7,7 @@
 #include "platform/files.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <charconv>
 #include <random>
 
@@ -19,6 +20,9 @@ constexpr std::string_view cache_revision = "3";
 constexpr std::uint32_t default_cache_mebibytes = 256;
 constexpr std::uint64_t largest_cache_entry = std::uint64_t{1} << 30;
 constexpr std::string_view entry_extension = ".gxc";
+
+constinit std::atomic<std::uint64_t> cache_hits = 0;
+constinit std::atomic<std::uint64_t> cache_misses = 0;
 
 struct CachedFile {
     std::int64_t last_use = 0;
@@ -99,19 +103,25 @@ CacheEntry::CacheEntry(const CacheSettings& settings, Digest inputs)
 }
 
 std::optional<CompiledCode> CacheEntry::load() const {
-    if (folder_.empty() || !platform::is_private_folder(folder_)) {
+    if (folder_.empty()) {
         return std::nullopt;
     }
     const platform::Path file = folder_ / concat(key_, entry_extension);
     std::string bytes;
-    if (platform::read_file(file, largest_cache_entry, bytes)) {
-        return std::nullopt;
+    std::optional<CompiledCode> program;
+    if (platform::is_private_folder(folder_) &&
+        !platform::read_file(file, largest_cache_entry, bytes)) {
+        program = decode_cache_entry(bytes, key_);
     }
-    std::optional<CompiledCode> program = decode_cache_entry(bytes, key_);
     if (program) {
         platform::touch_file(file);
     }
+    ++(program ? cache_hits : cache_misses);
     return program;
+}
+
+CacheLookups count_cache_lookups() noexcept {
+    return {cache_hits, cache_misses};
 }
 
 void CacheEntry::store(const CompiledCode& program) const noexcept {

@@ -29,6 +29,14 @@ CompiledCode compile(const Source& source, const Options& options, std::span<con
 CompiledCode cached(const CacheSettings& cache, std::span<const std::string_view> inputs,
                     const std::function<CompiledCode()>& make);
 
+struct CacheLookups {
+    std::uint64_t hits = 0;
+    std::uint64_t misses = 0;
+};
+
+/// Those of the whole process. A cache that is turned off is not asked.
+CacheLookups count_cache_lookups() noexcept;
+
 struct CompilerInfo {
     platform::Path library;
     platform::Path include_folder; ///< The toolkit's headers; empty if they were not found.

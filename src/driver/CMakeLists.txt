@@ -1,1 +1,6 @@
-gx_add_layer(driver SOURCES cuda_loader.cpp primary_context.cpp USES base platform cuda)
+gx_add_layer(driver USES base platform cuda SOURCES
+  counters.cpp
+  cuda_loader.cpp
+  fault_watch.cpp
+  primary_context.cpp
+)

@@ -102,7 +102,8 @@ void check(const Api& api, CUresult result, std::string_view action) {
 }
 
 PrimaryContext::PrimaryContext(const Api& api, int ordinal)
-    : api_(api), ordinal_(ordinal), id_(concat(api.family, ':', ordinal)) {
+    : api_(api), ordinal_(ordinal), id_(concat(api.family, ':', ordinal)),
+      counters_(Counters::of(id_)) {
     // A driver keeps its threads after its last context has gone.
     immortal<platform::ForkHazard>();
     check(api.DeviceGet(&device_, ordinal), "find the device");
@@ -161,9 +162,10 @@ void PrimaryContext::raise_fault(CUresult result, std::string_view action) const
         }
     }
     const char* const cause = comes_from_outside(result) ? "failure of the device" : "kernel fault";
+    const std::string reason = concat(cause, ": ", first_fault_, '\n', remedy_for(api_, result));
+    faults_.report({Status::fault, concat(id_, " has stopped, because of a ", reason), result});
     throw Failure(Status::fault,
-                  concat("Could not ", action, " on ", id_, ", because of an earlier ", cause, ": ",
-                         first_fault_, '\n', remedy_for(api_, result)),
+                  concat("Could not ", action, " on ", id_, ", because of an earlier ", reason),
                   result);
 }
 

@@ -2,6 +2,8 @@
 
 #include "base/error.hpp"
 #include "driver/api.hpp"
+#include "driver/counters.hpp"
+#include "driver/fault_watch.hpp"
 
 #include <map>
 #include <mutex>
@@ -26,6 +28,14 @@ public:
 
     /// "cuda:0"
     const std::string& id() const noexcept { return id_; }
+
+    Counters& counters() const noexcept { return counters_; }
+    void count(Counter which, std::uint64_t amount = 1) const noexcept {
+        counters_.add(which, amount);
+    }
+
+    /// It hears of each fault that raise() throws.
+    FaultWatch& faults() const noexcept { return faults_; }
 
     int attribute(CUdevice_attribute which) const;
     int attribute_by_number(int number) const;
@@ -52,6 +62,8 @@ private:
     const Api& api_;
     int ordinal_;
     std::string id_;
+    Counters& counters_;
+    mutable FaultWatch faults_;
     CUdevice device_ = 0;
     CUcontext native_ = nullptr;
     mutable std::mutex fault_mutex_;

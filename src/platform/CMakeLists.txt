@@ -8,6 +8,7 @@ gx_add_layer(platform USES base utfcpp SOURCES
   fork_join_pool.cpp
   poller.cpp
   task_thread.cpp
+  thread_numbers.cpp
   ${system}/environment.cpp
   ${system}/files.cpp
   ${system}/guest_library.cpp

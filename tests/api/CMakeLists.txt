@@ -4,6 +4,7 @@ gx_add_test(api LINK gx SOURCES
   buffer_test.cpp
   context_test.cpp
   convert_test.cpp
+  counters_test.cpp
   fault_test.cpp
   graph_test.cpp
   guide_test.cpp

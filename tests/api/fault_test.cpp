@@ -1,5 +1,7 @@
 #include "support.hpp"
 
+#include <thread>
+
 namespace gx::test {
 namespace {
 
@@ -76,6 +78,51 @@ TEST(Faults, AFaultReachesAListener) {
         meet.launch(one_thread.on(opener), gate, gate_output);
         EXPECT_REFUSED(GX_ERROR_FAULT, done.get(), "fault");
     });
+}
+
+TEST(Faults, AContextSaysWhyItHasEndedAndTellsEachHandlerOnce) {
+    expect_in_own_process([] {
+        const Context gpu;
+        const Context neighbour;
+        std::array<std::promise<std::string>, 3> heard;
+        const auto tell = [&](std::size_t index) {
+            return [&, index](const Error& fault) { heard.at(index).set_value(fault.what()); };
+        };
+        gpu.on_fault(tell(0));
+        neighbour.on_fault(tell(1));
+        EXPECT_FALSE(gpu.fault());
+
+        const auto buffer = gpu.allocate<int>(1);
+        const Kernel write_at = load_kernels(gpu)["write_at"];
+        write_at.launch(one_thread, buffer, far_outside);
+        // Nothing waits for the kernel, so only the question itself can find the fault.
+        while (!neighbour.fault()) {
+            std::this_thread::yield();
+        }
+        const Error fault = gpu.fault().value_or(Error(GX_OK, ""));
+        EXPECT_EQ(fault.status(), GX_ERROR_FAULT);
+        EXPECT_NE(fault.driver_code(), 0);
+        EXPECT_THAT(fault.what(), HasSubstr("has stopped, because of a kernel fault"));
+        EXPECT_THAT(fault.what(), HasSubstr(gpu.info().is_gpu ? "must restart" : "kernels.cu"));
+
+        EXPECT_REFUSED(GX_ERROR_FAULT, gpu.synchronize(), "fault");
+        gpu.on_fault(tell(2));
+        for (auto& promise : heard) {
+            EXPECT_EQ(promise.get_future().get(), fault.what());
+        }
+    });
+}
+
+TEST(Faults, AContextThatEndsWellLetsGoOfItsHandlers) {
+    std::promise<void> released;
+    bool was_called = false;
+    {
+        const Context gpu;
+        const std::shared_ptr<void> held(nullptr, [&](void*) { released.set_value(); });
+        gpu.on_fault([held, &was_called](const Error&) { was_called = true; });
+    }
+    released.get_future().get();
+    EXPECT_FALSE(was_called);
 }
 
 TEST(Faults, ExitWithLiveObjectsAndWorkInFlightIsClean) {

@@ -66,6 +66,7 @@ const std::set<std::string> may_be_null = {
     "options",
     "sampler",
     "gx_context_create device",
+    "gx_get_counters device",
     "gx_event_record stream",
     "gx_graph_launch stream",
     "gx_remove_log_callback callback",
@@ -135,7 +136,7 @@ const std::set<std::string> counts_host_array = {
 const std::set<std::string> sized_structs = {
     "gx_installation",    "gx_device_info", "gx_memory_info", "gx_module_info", "gx_kernel_info",
     "gx_compile_options", "gx_place",       "gx_conversion",  "gx_texel_shape", "gx_launch_config",
-    "gx_sampler",         "gx_buffer",      "gx_expression"};
+    "gx_sampler",         "gx_buffer",      "gx_expression",  "gx_counters"};
 
 /// The handles and sizes inside structs, by the parameter's type.
 const std::multimap<std::string, std::size_t> inner_handles = {

@@ -71,6 +71,17 @@ FIELD(gx_conversion, reserved, 12, 4);
 FIELD(gx_conversion, scale, 16, 8);
 FIELD(gx_conversion, offset, 24, 8);
 
+SIZE(gx_counters, 64);
+FIELD(gx_counters, struct_size, 0, 4);
+FIELD(gx_counters, reserved, 4, 4);
+FIELD(gx_counters, memory_bytes, 8, 8);
+FIELD(gx_counters, uploaded_bytes, 16, 8);
+FIELD(gx_counters, downloaded_bytes, 24, 8);
+FIELD(gx_counters, copied_bytes, 32, 8);
+FIELD(gx_counters, launches, 40, 8);
+FIELD(gx_counters, cache_hits, 48, 8);
+FIELD(gx_counters, cache_misses, 56, 8);
+
 SIZE(gx_member, 24);
 FIELD(gx_member, name, 0, 8);
 FIELD(gx_member, offset, 8, 8);

@@ -103,6 +103,22 @@ public sealed unsafe class AbiLayoutTests
     }
 
     [Fact]
+    public void CountersIsAsInC()
+    {
+        gx_counters value;
+        Assert.Equal(64, sizeof(gx_counters));
+        Assert.Equal(0, (byte*)&value.struct_size - (byte*)&value);
+        Assert.Equal(4, (byte*)&value.reserved - (byte*)&value);
+        Assert.Equal(8, (byte*)&value.memory_bytes - (byte*)&value);
+        Assert.Equal(16, (byte*)&value.uploaded_bytes - (byte*)&value);
+        Assert.Equal(24, (byte*)&value.downloaded_bytes - (byte*)&value);
+        Assert.Equal(32, (byte*)&value.copied_bytes - (byte*)&value);
+        Assert.Equal(40, (byte*)&value.launches - (byte*)&value);
+        Assert.Equal(48, (byte*)&value.cache_hits - (byte*)&value);
+        Assert.Equal(56, (byte*)&value.cache_misses - (byte*)&value);
+    }
+
+    [Fact]
     public void MemberIsAsInC()
     {
         gx_member value;

@@ -77,6 +77,7 @@ public sealed class PlugInTests
         int warnings = 0;
         GxLibrary.SetWarningHandler(_ => warnings++);
         var gpu = GpuContext.Create();
+        gpu.Faulted += (_, _) => warnings++;
         Warn(gpu);
         int[] total = [0];
         gpu.Compile(Source)["add_up"].Run(

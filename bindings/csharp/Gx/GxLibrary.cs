@@ -24,6 +24,15 @@ public static unsafe class GxLibrary
     /// <summary>Sets the most threads that a large copy uses. 0 restores the default.</summary>
     public static void SetCopyThreads(int count) => Check(gx_set_copy_threads(Require.Unsigned(count)));
 
+    /// <summary>Reads the memory in use, the bytes copied, the launches and the cache hits.</summary>
+    /// <param name="device">The <see cref="DeviceInfo.Id"/> of a device that has been opened, or null for all.</param>
+    public static GpuCounters GetCounters(string? device = null)
+    {
+        var counters = new gx_counters { struct_size = (uint)sizeof(gx_counters) };
+        Check(gx_get_counters(device, &counters));
+        return new GpuCounters(counters);
+    }
+
     /// <summary>Counts the native handles that are not yet released, to find leaks.</summary>
     public static long CountHandles()
     {

@@ -232,6 +232,12 @@ type
     function Limit(Which: TGxLimit): Int64;
     // Set the heap and the printf buffer before the first kernel that uses them.
     procedure SetLimit(Which: TGxLimit; Bytes: Int64);
+
+    // Why a fault has ended the device's use, or '' if none has. It does not wait.
+    function Fault: string;
+    // Calls the handler once, when a call has met a fault: by default on gx's own thread.
+    procedure NotifyFault(const Handler: TGxDoneEvent); overload;
+    procedure NotifyFault(const Handler: TGxDoneEvent; Thread: TGxThread); overload;
   end;
 
 // Nil gives the null handle, which the library either refuses or takes for the default.

@@ -11,6 +11,7 @@ uses
 // Subscribe is gx_stream_notify or gx_event_notify.
 procedure NotifyWhenDone(Subscribe, Handle: Pointer; const Handler: TGxDoneEvent;
   Thread: TGxThread);
+procedure NotifyOfFault(Context: Pointer; const Handler: TGxDoneEvent; Thread: TGxThread);
 procedure CancelNotificationsOf(Target: TObject);
 // Readies the run-time library for calls from threads that it did not start.
 procedure RequireThreads;
@@ -124,20 +125,46 @@ begin
   end;
 end;
 
-procedure NotifyWhenDone(Subscribe, Handle: Pointer; const Handler: TGxDoneEvent;
-  Thread: TGxThread);
-var
-  Notice: TNotice;
-  Status: gx_status;
+// GX_OK means that the context has ended with no fault.
+procedure OnFault(UserData: Pointer; Status: gx_status; Text: PAnsiChar); cdecl;
+begin
+  if Status = GX_OK then
+    TNotice(UserData).Free
+  else
+    OnDone(UserData, Status, Text);
+end;
+
+function NewNotice(const Handler: TGxDoneEvent; Thread: TGxThread): TNotice;
 begin
   if not Assigned(Handler) then
     Refuse(GX_ERROR_ARGUMENT, 'Notify needs a handler, but was given nil.', []);
   RequireThreads;
-  Notice := TNotice.Create(Handler, Thread);
-  Status := TSubscribe(Subscribe)(Handle, OnDone, Notice);
+  Result := TNotice.Create(Handler, Thread);
+end;
+
+// After an error no call comes.
+procedure CheckSubscription(Notice: TNotice; Status: gx_status);
+begin
   if Status <> GX_OK then
     Notice.Free;
   Check(Status);
+end;
+
+procedure NotifyWhenDone(Subscribe, Handle: Pointer; const Handler: TGxDoneEvent;
+  Thread: TGxThread);
+var
+  Notice: TNotice;
+begin
+  Notice := NewNotice(Handler, Thread);
+  CheckSubscription(Notice, TSubscribe(Subscribe)(Handle, OnDone, Notice));
+end;
+
+procedure NotifyOfFault(Context: Pointer; const Handler: TGxDoneEvent; Thread: TGxThread);
+var
+  Notice: TNotice;
+begin
+  Notice := NewNotice(Handler, Thread);
+  CheckSubscription(Notice, gx_context_notify_fault(Context, OnFault, Notice));
 end;
 
 procedure CancelNotificationsOf(Target: TObject);
@@ -156,9 +183,13 @@ end;
 
 // The library refuses to count where its threads have gone, and then nothing can be called either.
 function OwedCalls: UInt64;
+var
+  OfWork, OfFaults: UInt64;
 begin
-  if gx_count_notifications(OnDone, Result) <> GX_OK then
-    Result := 0;
+  Result := 0;
+  if (gx_count_notifications(OnDone, OfWork) = GX_OK) and
+    (gx_count_notifications(OnFault, OfFaults) = GX_OK) then
+    Result := OfWork + OfFaults;
 end;
 
 // Waits for as long as calls keep ending. Returns whether all have.
@@ -184,7 +215,11 @@ end;
 // since the forms that it would call have been freed: a handler in TThread.Synchronize stays there.
 function EndNotifications: Boolean;
 begin
-  if not Assigned(gx_count_notifications) or WaitForCalls(DueMilliseconds) then
+  if not Assigned(gx_count_notifications) then
+    Exit(True);
+  // A fault may never come, so that call is not due.
+  gx_cancel_notifications(OnFault);
+  if WaitForCalls(DueMilliseconds) then
     Exit(True);
   gx_cancel_notifications(OnDone);
   Result := WaitForCalls(RunningMilliseconds);

@@ -11,12 +11,13 @@ uses
 function OpenContext(const Device: string): IGxContext;
 function ListDevices: TArray<TGxDeviceInfo>;
 function FindInstallation: TGxInstallation;
+function ReadCounters(const Device: string): TGxCounters;
 
 implementation
 
 uses
   {$IFDEF FPC}SysUtils, Classes{$ELSE}System.SysUtils, System.Classes{$ENDIF},
-  Gx.Raw, Gx.Errors, Gx.Handles, Gx.Streams, Gx.Modules, Gx.Sources;
+  Gx.Raw, Gx.Errors, Gx.Handles, Gx.Callbacks, Gx.Streams, Gx.Modules, Gx.Sources;
 
 type
   TGxContext = class(TGxOwner, IGxContext)
@@ -54,6 +55,9 @@ type
     procedure PopCurrent;
     function Limit(Which: TGxLimit): Int64;
     procedure SetLimit(Which: TGxLimit; Bytes: Int64);
+    function Fault: string;
+    procedure NotifyFault(const Handler: TGxDoneEvent); overload;
+    procedure NotifyFault(const Handler: TGxDoneEvent; Thread: TGxThread); overload;
   end;
 
   TGxGLResource = class(TGxOwner, IGxGLResource)
@@ -134,6 +138,25 @@ begin
   Result.IncludeFolder := FromUtf8(Raw.include_folder);
   Result.CacheFolder := FromUtf8(Raw.cache_folder);
   Result.CacheLimitBytes := Int64(Raw.cache_limit_bytes);
+end;
+
+function ReadCounters(const Device: string): TGxCounters;
+var
+  Name: RawByteString;
+  Raw: gx_counters;
+begin
+  GxLoad;
+  Name := ToUtf8(Device);
+  Raw := Default(gx_counters);
+  Raw.struct_size := SizeOf(Raw);
+  Check(gx_get_counters(Pointer(Name), @Raw));
+  Result.MemoryBytes := Raw.memory_bytes;
+  Result.UploadedBytes := Raw.uploaded_bytes;
+  Result.DownloadedBytes := Raw.downloaded_bytes;
+  Result.CopiedBytes := Raw.copied_bytes;
+  Result.Launches := Raw.launches;
+  Result.CacheHits := Raw.cache_hits;
+  Result.CacheMisses := Raw.cache_misses;
 end;
 
 function TGxContext.Info: TGxDeviceInfo;
@@ -345,6 +368,27 @@ end;
 procedure TGxContext.SetLimit(Which: TGxLimit; Bytes: Int64);
 begin
   Check(gx_context_set_limit(FHandle, Ord(Which), UInt64(Bytes)));
+end;
+
+function TGxContext.Fault: string;
+var
+  Status: gx_status;
+begin
+  Status := gx_context_check_fault(FHandle);
+  if Status = GX_ERROR_FAULT then
+    Exit(FromUtf8(gx_last_error()));
+  Check(Status);
+  Result := '';
+end;
+
+procedure TGxContext.NotifyFault(const Handler: TGxDoneEvent);
+begin
+  NotifyFault(Handler, TGxThread.Background);
+end;
+
+procedure TGxContext.NotifyFault(const Handler: TGxDoneEvent; Thread: TGxThread);
+begin
+  NotifyOfFault(FHandle, Handler, Thread);
 end;
 
 constructor TGxGLResource.Create(const Owner: IGxContext; Resource: gx_gl_resource);

@@ -85,3 +85,8 @@ begin
   GxLoad;
   Check(gx_count_handles(UInt64(Result)));
 end;
+
+class function TGx.Counters(const Device: string): TGxCounters;
+begin
+  Result := ReadCounters(Device);
+end;

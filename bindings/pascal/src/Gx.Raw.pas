@@ -214,6 +214,7 @@ type
   Pgx_field = ^gx_field;
   Pgx_place = ^gx_place;
   Pgx_conversion = ^gx_conversion;
+  Pgx_counters = ^gx_counters;
   Pgx_compile_options = ^gx_compile_options;
   Pgx_link_input = ^gx_link_input;
   Pgx_module_info = ^gx_module_info;
@@ -319,6 +320,27 @@ type
     // 0 means 1.
     scale: Double;
     offset: Double;
+  end;
+
+  // All but the first count up from the start of the process. Work counts when it is queued, and
+  // a graph's at each replay.
+  gx_counters = record
+    struct_size: UInt32;
+    reserved: UInt32;
+    // Device memory in use: buffers, arrays, mirrors and scratch.
+    memory_bytes: UInt64;
+    // From the host to a device.
+    uploaded_bytes: UInt64;
+    // From a device to the host.
+    downloaded_bytes: UInt64;
+    // Within a device, or to it from a peer.
+    copied_bytes: UInt64;
+    // With those of gx's own kernels.
+    launches: UInt64;
+    // Compiles and links that the disk cache had, for any device.
+    cache_hits: UInt64;
+    // Those that it lacked.
+    cache_misses: UInt64;
   end;
 
   // A parameter, or a struct's field.
@@ -758,11 +780,21 @@ var
     cdecl;
   // Does not wait. Streams that wait for the event still do.
   gx_event_release: function(event: gx_event): gx_status; cdecl;
-  // Drops the calls of `callback` that gx_stream_notify and gx_event_notify owe and have not
-  // begun.
+  // Drops the calls of `callback` that any function owes and has not begun.
   gx_cancel_notifications: function(callback: gx_done_callback): gx_status; cdecl;
   // Counts the calls of `callback` that are still owed, with one that is running.
   gx_count_notifications: function(callback: gx_done_callback; out &out: UInt64): gx_status; cdecl;
+  // Reads the counters of the device with that gx_device_info id, or with NULL their sums over
+  // all devices. GX_ERROR_NOT_FOUND if it has never been opened. Does not call the driver.
+  gx_get_counters: function(device: PAnsiChar; &out: Pgx_counters): gx_status; cdecl;
+  // GX_ERROR_FAULT, with the reason, if a fault has ended the use of the context's device. It
+  // asks the driver, but does not wait.
+  gx_context_check_fault: function(context: gx_context): gx_status; cdecl;
+  // Calls back once, unless this returns an error: with GX_ERROR_FAULT when any call on the
+  // device has met a fault, or else with GX_OK when the context ends. gx does not poll for
+  // faults.
+  gx_context_notify_fault: function(context: gx_context; callback: gx_done_callback;
+    user_data: Pointer): gx_status; cdecl;
   // Compiles for the context's device, or takes the result from the disk cache. GX_ERROR_COMPILE
   // carries the compiler's messages. As every load does, it may wait in the driver for running
   // kernels.
@@ -1162,6 +1194,9 @@ begin
   @gx_event_release := Source.Find('gx_event_release');
   @gx_cancel_notifications := Source.Find('gx_cancel_notifications');
   @gx_count_notifications := Source.Find('gx_count_notifications');
+  @gx_get_counters := Source.Find('gx_get_counters');
+  @gx_context_check_fault := Source.Find('gx_context_check_fault');
+  @gx_context_notify_fault := Source.Find('gx_context_notify_fault');
   @gx_module_compile := Source.Find('gx_module_compile');
   @gx_module_compile_file := Source.Find('gx_module_compile_file');
   @gx_module_compile_bytes := Source.Find('gx_module_compile_bytes');

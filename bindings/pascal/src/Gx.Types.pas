@@ -33,6 +33,15 @@ type
     LiveBytes, LiveAllocations: Int64; // What this context has allocated and not freed.
   end;
 
+  // All but the first count up from the start of the process.
+  TGxCounters = record
+    MemoryBytes: Int64; // In use on the device: buffers, arrays, mirrors and scratch.
+    UploadedBytes, DownloadedBytes: Int64;
+    CopiedBytes: Int64; // Within a device, or to it from a peer.
+    Launches: Int64; // With those of gx's own kernels, and of each replay of a graph.
+    CacheHits, CacheMisses: Int64; // Of compiles and links, for any device.
+  end;
+
   // What gx found on this machine. A problem says what was tried, and what to do.
   TGxInstallation = record
     DriverVersion: Integer; // 13000 for CUDA 13.0; 0 with no usable driver.

@@ -57,6 +57,7 @@ type
   TGxDim3 = Gx.Types.TGxDim3;
   TGxDeviceInfo = Gx.Types.TGxDeviceInfo;
   TGxMemoryInfo = Gx.Types.TGxMemoryInfo;
+  TGxCounters = Gx.Types.TGxCounters;
   TGxInstallation = Gx.Types.TGxInstallation;
   TGxKernelInfo = Gx.Types.TGxKernelInfo;
   TGxHeader = Gx.Types.TGxHeader;
@@ -101,6 +102,8 @@ type
     class procedure PopRange; static;
     // The native objects that are alive, for finding leaks.
     class function HandleCount: Int64; static;
+    // Those of the device with that Id, or by default their sums over all devices.
+    class function Counters(const Device: string = ''): TGxCounters; static;
   end;
 
   // A 2D or 3D view of a buffer or texel array, which it keeps alive. Arrays hold it row by row.

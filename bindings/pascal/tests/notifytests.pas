@@ -28,6 +28,8 @@ type
     procedure TheMainThreadIsCalledWhenItServesItsQueue;
     procedure ACancelledHandlerIsNotCalled;
     procedure AnExceptionOnTheMainThreadGoesToTheApplication;
+    procedure AContextThatEndsWellCallsNoFaultHandler;
+    procedure TheCountersFollowTheWork;
   end;
 
 procedure TCounter.Done(Error: EGxError);
@@ -115,6 +117,43 @@ begin
   finally
     ApplicationHandleException := nil;
   end;
+end;
+
+procedure TNotifyTest.AContextThatEndsWellCallsNoFaultHandler;
+var
+  Counter: TCounter;
+
+  procedure OpenAndClose;
+  begin
+    TGx.Open.NotifyFault(Counter.Done, TGxThread.Main);
+  end;
+
+begin
+  Counter := TCounter.Create;
+  try
+    OpenAndClose;
+    AwaitEarlierOnes;
+    CheckSynchronize;
+    AssertEquals(0, Counter.Calls);
+  finally
+    Counter.Free;
+  end;
+end;
+
+procedure TNotifyTest.TheCountersFollowTheWork;
+var
+  Before, After: TGxCounters;
+  Buffer: TInts;
+begin
+  Before := TGx.Counters(Gpu.Info.Id);
+  Buffer := TInts.Upload(Gpu, [1, 2, 3]);
+  Kernels['add'].Launch(One, [Buffer, 1]);
+  Buffer.Slice(0, 2).ToArray;
+  After := TGx.Counters(Gpu.Info.Id);
+  Same([12, 12, 8, 1], [After.MemoryBytes - Before.MemoryBytes,
+    After.UploadedBytes - Before.UploadedBytes, After.DownloadedBytes - Before.DownloadedBytes,
+    After.Launches - Before.Launches]);
+  AssertTrue(TGx.Counters.Launches >= After.Launches);
 end;
 
 initialization

@@ -22,6 +22,7 @@ type
     procedure AMissingLibraryIsNamed;
     procedure A32BitLibraryIsNamed;
     procedure AFaultReachesTheHandlerAndLaterCalls;
+    procedure AContextTellsOfItsFault;
     procedure ExitWithWorkInFlightIsClean;
     procedure ExitRunsTheHandlersThatAreDue;
     procedure ExitDoesNotWaitForAHandlerThatNeedsTheMainThread;
@@ -103,10 +104,23 @@ begin
   end;
 end;
 
+function FaultIsTold: Boolean;
+begin
+  StartWork;
+  Gpu.NotifyFault(TListener.Done, TGxThread.Main);
+  Result := Gpu.Fault = '';
+  Kernels['write_at'].Launch(One, [Buffer, Int64(1) shl 40]);
+  while Gpu.Fault = '' do
+    ThreadSwitch;
+  CheckSynchronize(60000);
+  Result := Result and (Heard = EGxFaultError) and (Pos('has stopped', Gpu.Fault) > 0);
+end;
+
 function WorkIsLeftInFlight: Boolean;
 begin
   Result := StartWork;
   Stream.Notify(TListener.Done);
+  Gpu.NotifyFault(TListener.Done);
 end;
 
 procedure LeaveAHandlerDue;
@@ -156,6 +170,7 @@ begin
   ExitCode := Ord(not (
     (Name = 'load') and LoadFails or
     (Name = 'fault') and FaultIsHeard or
+    (Name = 'told') and FaultIsTold or
     (Name = 'exit') and WorkIsLeftInFlight or
     (Name = 'waiting') and HandlerIsLeftWaiting or
     (Name = 'threadless') and CallbackIsRefused));
@@ -206,6 +221,11 @@ end;
 procedure TProcessTest.AFaultReachesTheHandlerAndLaterCalls;
 begin
   Passes('fault');
+end;
+
+procedure TProcessTest.AContextTellsOfItsFault;
+begin
+  Passes('told');
 end;
 
 procedure TProcessTest.ExitWithWorkInFlightIsClean;

@@ -55,8 +55,7 @@ GX_API(1) gx_status gx_event_release(gx_event event);
 /* A plug-in must not be unloaded while gx may still call it: cancel, and then wait for a count of
  * 0. Neither function blocks. Both fail with GX_ERROR_STATE where no call can come any more. */
 
-/** Drops the calls of `callback` that gx_stream_notify and gx_event_notify owe and have not begun.
- */
+/** Drops the calls of `callback` that any function owes and has not begun. */
 GX_API(2) gx_status gx_cancel_notifications(gx_done_callback callback);
 /** Counts the calls of `callback` that are still owed, with one that is running. */
 GX_API(2) gx_status gx_count_notifications(gx_done_callback callback, uint64_t* out);

@@ -3,6 +3,9 @@
 #include "gx/cpp/modules.hpp"
 #include "gx/cpp/opengl.hpp"
 
+#include <functional>
+#include <optional>
+
 namespace gx {
 
 /// What a device sets aside for its kernels.
@@ -46,6 +49,30 @@ public:
     /// Waits for all of the context's streams.
     void synchronize() const { check(gx_synchronize(handle())); }
     void set_checks(bool enabled) const { check(gx_context_set_checks(handle(), enabled ? 1 : 0)); }
+
+    /// The fault that has ended the device's use, if one has. It does not wait.
+    std::optional<Error> fault() const {
+        const gx_status status = gx_context_check_fault(handle());
+        if (status == GX_ERROR_FAULT) {
+            return Error(status, gx_last_error(), gx_last_driver_error());
+        }
+        check(status);
+        return std::nullopt;
+    }
+
+    /// Calls `handler` once, on gx's own thread, when a call has met a fault. It must not throw.
+    void on_fault(std::function<void(const Error&)> handler) const {
+        using Handler = decltype(handler);
+        const auto relay = [](void* data, gx_status status, const char* message) noexcept {
+            const std::unique_ptr<Handler> owned(static_cast<Handler*>(data));
+            if (status != GX_OK && *owned) {
+                (*owned)(Error(status, message));
+            }
+        };
+        auto kept = std::make_unique<Handler>(std::move(handler));
+        check(gx_context_notify_fault(handle(), relay, kept.get()));
+        std::ignore = kept.release();
+    }
 
     // Code
 

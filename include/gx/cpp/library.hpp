@@ -20,6 +20,11 @@ inline gx_installation installation() {
     return detail::ask<gx_installation>(gx_get_installation);
 }
 
+/// Memory in use, bytes copied, launches and cache hits: of all devices, or of the one with an id.
+inline gx_counters counters(const char* device = nullptr) {
+    return detail::ask<gx_counters>(gx_get_counters, device);
+}
+
 /// Sets the most threads that a large copy uses. 0 restores the default.
 inline void set_copy_threads(std::uint32_t count) {
     check(gx_set_copy_threads(count));

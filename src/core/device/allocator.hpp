@@ -15,6 +15,7 @@ public:
     ~Allocator();
 
     const Pool& pool() const noexcept { return pool_; }
+    driver::Counters& counters() const noexcept { return context_->counters(); }
 
     /// The block may be larger than asked.
     Block allocate(std::uint64_t bytes);
@@ -72,9 +73,14 @@ class Memory final : public Resource {
 public:
     Memory(std::shared_ptr<Allocator> allocator, std::uint64_t bytes, PaddedRows rows = {})
         : allocator_(std::move(allocator)), block_(allocator_->allocate(bytes)), size_(bytes),
-          rows_(rows) {}
+          rows_(rows) {
+        allocator_->counters().add(driver::Counter::memory_bytes, size_);
+    }
 
-    ~Memory() override { allocator_->free(block_, *this); }
+    ~Memory() override {
+        allocator_->counters().subtract(driver::Counter::memory_bytes, size_);
+        allocator_->free(block_, *this);
+    }
 
     CUdeviceptr address() const noexcept { return block_.address; }
     std::uint64_t size() const noexcept { return size_; }

@@ -40,6 +40,7 @@ Context::~Context() {
         device_->work()->finish();
     }
     device().addresses().erase_all(this);
+    driver().faults().dismiss(this);
 }
 
 std::shared_ptr<Timeline> Context::make_timeline(int priority) const {

@@ -80,6 +80,16 @@ bool Device::has_faulted() const noexcept {
     return !attempt([this] { allocator_->pool().throw_if_faulted(); });
 }
 
+void Device::throw_if_faulted() const {
+    // Asking the driver reports a fault that no call has met yet.
+    if (driver_->faults().fault() || has_faulted()) {
+        if (const auto fault = driver_->faults().fault()) {
+            throw Failure(*fault);
+        }
+        allocator_->pool().throw_if_faulted();
+    }
+}
+
 CUfunction Device::converter() {
     const std::scoped_lock lock(converter_mutex_);
     if (converter_ == nullptr) {

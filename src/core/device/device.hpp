@@ -49,6 +49,7 @@ public:
     transfer::AsyncStager& async_stager() noexcept { return async_stager_; }
 
     bool has_faulted() const noexcept;
+    void throw_if_faulted() const;
 
     /// The kernel of ptx/convert.ptx, loaded on first need.
     CUfunction converter();

@@ -72,6 +72,17 @@ gx_texel_shape shape_of_level(gx_texel_shape shape, std::uint32_t level) {
     return shape;
 }
 
+/// Without the padding that the device adds, which it does not tell.
+std::uint64_t bytes_of(const gx_texel_shape& shape) {
+    std::uint64_t texels = 0;
+    for (std::uint32_t level = 0; level < shape.levels; ++level) {
+        const gx_texel_shape part = shape_of_level(shape, level);
+        texels += part.width * std::max<std::uint64_t>(part.height, 1) *
+                  std::max<std::uint64_t>(part.depth, 1);
+    }
+    return texels * texel_size(shape);
+}
+
 unsigned driver_flags(const gx_texel_shape& shape) {
     return ((shape.flags & GX_ARRAY_LAYERED) != 0 ? CUDA_ARRAY3D_LAYERED : 0U) |
            ((shape.flags & GX_ARRAY_CUBE) != 0 ? CUDA_ARRAY3D_CUBEMAP : 0U);
@@ -118,6 +129,7 @@ Array::Array(std::shared_ptr<Context> context, const gx_texel_shape& shape)
         context_->driver().raise(result, action, " It may be larger than the device allows.");
     }
     native_ = mipmap_ ? find_level(0) : owned_.get();
+    context_->driver().count(driver::Counter::memory_bytes, bytes_of(shape_));
 }
 
 Array::Array(std::shared_ptr<const Array> whole, std::uint32_t level)
@@ -179,6 +191,7 @@ Array::Array(std::shared_ptr<Context> context, CUarray mapped, std::shared_ptr<c
 
 Array::~Array() {
     if (owned_ || mipmap_) {
+        context_->driver().counters().subtract(driver::Counter::memory_bytes, bytes_of(shape_));
         context_->device().releases().release(std::pair(std::move(owned_), std::move(mipmap_)));
     }
 }

@@ -17,6 +17,7 @@ void start_upload(TrackedStream& queue, CUdeviceptr to, const void* from, std::u
     const Submission submission(queue, uses);
     driver.check(driver.api().MemcpyHtoDAsync(to, from, bytes, submission.stream()), "upload ",
                  ByteSize{bytes});
+    driver.count(driver::Counter::uploaded_bytes, bytes);
 }
 
 void start_download(TrackedStream& queue, void* to, CUdeviceptr from, std::uint64_t bytes,
@@ -25,6 +26,7 @@ void start_download(TrackedStream& queue, void* to, CUdeviceptr from, std::uint6
     const Submission submission(queue, uses);
     driver.check(driver.api().MemcpyDtoHAsync(to, from, bytes, submission.stream()), "download ",
                  ByteSize{bytes});
+    driver.count(driver::Counter::downloaded_bytes, bytes);
 }
 
 bool is_staged_in_parallel(HostKind kind, std::uint64_t bytes, std::uint64_t least) {
@@ -133,8 +135,7 @@ void queue_upload(const WorkTarget& target, CUdeviceptr to, const void* from, st
         device.async_stager().upload(submission.stream(), to, static_cast<const std::byte*>(from),
                                      bytes);
     } else if (target.recording) {
-        target.recording->add_copy(to, reinterpret_cast<CUdeviceptr>(from), bytes,
-                                   std::move(keep_alive));
+        target.recording->add_upload(to, from, bytes, std::move(keep_alive));
     } else {
         start_upload(target.queue, to, from, bytes, keep_alive);
     }
@@ -153,8 +154,7 @@ void queue_download(const WorkTarget& target, void* to, CUdeviceptr from, std::u
         device.async_stager().download(submission.stream(), static_cast<std::byte*>(to), from,
                                        bytes);
     } else if (target.recording) {
-        target.recording->add_copy(reinterpret_cast<CUdeviceptr>(to), from, bytes,
-                                   std::move(keep_alive));
+        target.recording->add_download(to, from, bytes, std::move(keep_alive));
     } else {
         start_download(target.queue, to, from, bytes, keep_alive);
     }
@@ -178,6 +178,7 @@ void queue_copy(const WorkTarget& target, CUdeviceptr to, CUdeviceptr from, std:
     const Submission submission(target.queue, keep_alive);
     device.driver().check(device.api().MemcpyDtoDAsync(to, from, bytes, submission.stream()),
                           "copy ", ByteSize{bytes});
+    device.driver().count(driver::Counter::copied_bytes, bytes);
 }
 
 void copy_between(Context& to_context, CUdeviceptr to, Context& from_context, CUdeviceptr from,
@@ -200,6 +201,7 @@ void copy_between(Context& to_context, CUdeviceptr to, Context& from_context, CU
                                       to, to_context.driver().native(), from,
                                       from_context.driver().native(), bytes, submission.stream()),
                                   "copy ", ByteSize{bytes}, " from ", from_context.driver().id());
+        to_context.driver().count(driver::Counter::copied_bytes, bytes);
     }
     from_context.queue().wait_for(to_context.queue().timeline());
 }

@@ -66,9 +66,9 @@ void write_first(const WorkTarget& target, CUdeviceptr to, std::span<const std::
                  KeepAlive keep_alive) {
     if (target.recording) {
         auto kept = std::make_shared<PinnedPattern>(target.context.shared_device(), pattern);
-        const auto from = reinterpret_cast<CUdeviceptr>(kept->memory.get());
+        const void* const from = kept->memory.get();
         keep_alive.add(std::move(kept));
-        return target.recording->add_copy(to, from, pattern.size(), std::move(keep_alive));
+        return target.recording->add_upload(to, from, pattern.size(), std::move(keep_alive));
     }
     // The driver reads pageable memory at once, and the caller's pattern might be pinned.
     const std::vector<std::byte> pageable(pattern.begin(), pattern.end());
@@ -76,6 +76,7 @@ void write_first(const WorkTarget& target, CUdeviceptr to, std::span<const std::
     target.context.driver().check(target.context.api().MemcpyHtoDAsync(
                                       to, pageable.data(), pageable.size(), submission.stream()),
                                   "fill memory");
+    target.context.driver().count(driver::Counter::uploaded_bytes, pattern.size());
 }
 
 } // namespace

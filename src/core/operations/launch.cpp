@@ -65,6 +65,7 @@ void Launch::submit(void** parameters, ArgumentChecker& checker) {
     if (result != CUDA_SUCCESS) [[unlikely]] {
         raise(result);
     }
+    target_.context.driver().count(driver::Counter::launches);
 }
 
 void Launch::raise(CUresult result) const {

@@ -23,6 +23,7 @@ void queue_own_kernel(const WorkTarget& target, const OwnLaunch& launch, const K
                                           1, launch.shared_bytes, submission.stream(),
                                           launch.parameters, nullptr),
         "launch a kernel of gx's own");
+    target.context.driver().count(driver::Counter::launches);
 }
 
 } // namespace gx::core

@@ -143,6 +143,7 @@ void start_region(TrackedStream& queue, const Side& to, const Side& from, Extent
     const Submission submission(queue, uses);
     queue.context().check(queue.context().api().Memcpy3DAsync(&copy, submission.stream()),
                           "copy a region");
+    queue.context().count(driver::counter_for(copy), volume_of(extent));
 }
 
 /// Visits the runs of host memory that hold a piece of the region's packed bytes.

@@ -24,14 +24,20 @@ public:
     void add_copy(const CUDA_MEMCPY3D& copy, KeepAlive uses);
     void add_fill(const CUDA_MEMSET_NODE_PARAMS& fill, KeepAlive uses);
 
-    /// Either address may be of pinned host memory.
     void add_copy(CUdeviceptr to, CUdeviceptr from, std::uint64_t bytes, KeepAlive uses);
+
+    /// The host memory must be pinned.
+    void add_upload(CUdeviceptr to, const void* from, std::uint64_t bytes, KeepAlive uses);
+    void add_download(void* to, CUdeviceptr from, std::uint64_t bytes, KeepAlive uses);
 
     /// What an event that is recorded here stands for, and how another branch waits for that.
     GraphNodes last_nodes() const;
     void follow(const GraphNodes& nodes);
 
 private:
+    CUDA_MEMCPY3D linear_copy(CUdeviceptr to, CUdeviceptr from, std::uint64_t bytes) const;
+    void add_counted_copy(const CUDA_MEMCPY3D& copy, driver::Counter counter, KeepAlive uses);
+
     Graph& graph_;
     mutable std::mutex mutex_;
     GraphNodes last_;

@@ -75,6 +75,7 @@ void Graph::add_launch(GraphNodes& last, std::shared_ptr<Kernel> kernel, const G
     launches_.push_back({std::move(kernel), geometry, std::move(uses)});
     if (!geometry.is_empty()) {
         keep_last_if(launches_, [&] { launches_.back().node = append(last, add); });
+        ++replay_counts_[driver::Counter::launches];
     }
     if (!geometry.is_empty() && geometry.states_cluster()) {
         const driver::Current current(context_->driver());
@@ -83,6 +84,11 @@ void Graph::add_launch(GraphNodes& last, std::shared_ptr<Kernel> kernel, const G
                                      launches_.back().node, cluster.id, &cluster.value),
                                  "record a launch's clusters");
     }
+}
+
+void Graph::count_at_each_replay(driver::Counter which, std::uint64_t amount) {
+    const std::scoped_lock lock(mutex_);
+    replay_counts_[which] += amount;
 }
 
 /// The driver crashes on a recorded copy whose host memory has been unregistered.
@@ -134,6 +140,7 @@ void Graph::replay(const WorkTarget& target) {
     const Submission submission(target.queue, uses);
     context_->driver().check(context_->api().GraphLaunch(executable_.get(), submission.stream()),
                              "replay a graph");
+    context_->driver().counters().add(replay_counts_);
 }
 
 std::uint32_t Graph::launch_count() const {

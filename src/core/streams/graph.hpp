@@ -27,6 +27,8 @@ public:
     void add_launch(GraphNodes& last, std::shared_ptr<Kernel> kernel, const Geometry& geometry,
                     void** parameters, KeepAlive uses);
 
+    void count_at_each_replay(driver::Counter which, std::uint64_t amount);
+
     bool is_recording() const noexcept { return is_recording_; }
     void end_recording();
     void replay(const WorkTarget& target);
@@ -57,6 +59,7 @@ private:
     std::deque<Branch> branches_;
     std::deque<RecordedLaunch> launches_;
     std::deque<KeepAlive> other_uses_;
+    driver::Counts replay_counts_;
     std::optional<KeepAlive> all_uses_; ///< Each resource once, which is what a replay needs.
     driver::Owned<CUgraph, &driver::Api::GraphDestroy> native_;
     driver::Owned<CUgraphExec, &driver::Api::GraphExecDestroy> executable_;

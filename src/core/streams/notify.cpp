@@ -62,6 +62,23 @@ void notify_after(const Context& context, CUstream stream, Listener listener) {
     std::ignore = notice.release();
 }
 
+struct FaultNotice {
+    explicit FaultNotice(Listener listener) : call(listener) {}
+
+    OwedCall call;
+    driver::FaultWatch::Fault fault;
+    platform::TaskThread::Prepared delivery;
+};
+
+void deliver_fault_notice(std::unique_ptr<FaultNotice> notice) {
+    const platform::DefaultFloatingPoint floating_point;
+    std::string message;
+    if (notice->fault) {
+        attempt([&] { message = to_valid_utf8(notice->fault->what()); });
+    }
+    notice->call.make(notice->fault ? GX_ERROR_FAULT : GX_OK, message.c_str());
+}
+
 } // namespace
 
 void notify_when_done(const Stream& stream, Listener listener) {
@@ -75,6 +92,18 @@ void notify_when_done(const Event& event, Listener listener) {
     const driver::OwnedStream waiter = driver::make_stream(event.context()->driver());
     event.hold_up(waiter.get());
     notify_after(*event.context(), waiter.get(), listener);
+}
+
+void notify_of_fault(const Context& context, Listener listener) {
+    auto notice = std::make_unique<FaultNotice>(listener);
+    FaultNotice* const owned = notice.get();
+    notice->delivery = immortal<Notifier>().prepare(
+        [owned] { deliver_fault_notice(std::unique_ptr<FaultNotice>(owned)); });
+    context.driver().faults().watch(&context, [owned](driver::FaultWatch::Fault fault) {
+        owned->fault = std::move(fault);
+        immortal<Notifier>().post(std::move(owned->delivery));
+    });
+    std::ignore = notice.release();
 }
 
 } // namespace gx::core

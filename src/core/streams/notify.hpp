@@ -9,4 +9,7 @@ namespace gx::core {
 void notify_when_done(const Stream& stream, Listener listener);
 void notify_when_done(const Event& event, Listener listener);
 
+/// The same, once a call has met a fault of the context's device, or else the context has ended.
+void notify_of_fault(const Context& context, Listener listener);
+
 } // namespace gx::core

@@ -53,6 +53,7 @@ void AsyncStager::upload(CUstream stream, CUdeviceptr to, const std::byte* from,
         queue_host_copy(stream, slot, from + offset, size);
         check(context_.api().MemcpyHtoDAsync(to + offset, slot, size, stream));
     });
+    context_.count(driver::Counter::uploaded_bytes, bytes);
 }
 
 void AsyncStager::download(CUstream stream, std::byte* to, CUdeviceptr from, std::uint64_t bytes) {
@@ -60,6 +61,7 @@ void AsyncStager::download(CUstream stream, std::byte* to, CUdeviceptr from, std
         check(context_.api().MemcpyDtoHAsync(slot, from + offset, size, stream));
         queue_host_copy(stream, to + offset, slot, size);
     });
+    context_.count(driver::Counter::downloaded_bytes, bytes);
 }
 
 /// Prefers a slot that holds the stream up least. With all busy, streams take turns on one.

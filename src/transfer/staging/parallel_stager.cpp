@@ -128,11 +128,13 @@ ParallelStager::~ParallelStager() = default;
 void ParallelStager::upload(CUdeviceptr to, std::uint64_t bytes, Piece fill) {
     Job job{to, bytes, fill};
     run(job, &Lane::upload);
+    context_.count(driver::Counter::uploaded_bytes, bytes);
 }
 
 void ParallelStager::download(CUdeviceptr from, std::uint64_t bytes, Piece drain) {
     Job job{from, bytes, drain};
     run(job, &Lane::download);
+    context_.count(driver::Counter::downloaded_bytes, bytes);
 }
 
 void ParallelStager::run(Job& job, void (Lane::*work)(Job&)) {

@@ -23,6 +23,9 @@ public sealed unsafe partial class GpuContext : IDisposable
         Device = new DeviceInfo(info);
         Check(gx_context_get_stream(handle, out StreamHandle stream));
         DefaultStream = new GpuStream(stream, isDefault: true);
+#if NET
+        GxMetrics.Watch(Device.Id);
+#endif
     }
 
     /// <summary>The device's name and limits.</summary>

@@ -154,6 +154,12 @@ internal sealed unsafe class Exports(Func<string, IntPtr> find)
         (delegate* unmanaged[Cdecl]<IntPtr, int>)find("gx_cancel_notifications");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, ulong*, int> gx_count_notifications =
         (delegate* unmanaged[Cdecl]<IntPtr, ulong*, int>)find("gx_count_notifications");
+    public readonly delegate* unmanaged[Cdecl]<byte*, gx_counters*, int> gx_get_counters =
+        (delegate* unmanaged[Cdecl]<byte*, gx_counters*, int>)find("gx_get_counters");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, int> gx_context_check_fault =
+        (delegate* unmanaged[Cdecl]<IntPtr, int>)find("gx_context_check_fault");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, IntPtr, void*, int> gx_context_notify_fault =
+        (delegate* unmanaged[Cdecl]<IntPtr, IntPtr, void*, int>)find("gx_context_notify_fault");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, byte*, gx_compile_options*, IntPtr*, int> gx_module_compile =
         (delegate* unmanaged[Cdecl]<IntPtr, byte*, gx_compile_options*, IntPtr*, int>)find("gx_module_compile");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, byte*, gx_compile_options*, IntPtr*, int> gx_module_compile_file =

@@ -642,8 +642,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
-    // Drops the calls of `callback` that gx_stream_notify and gx_event_notify owe and have not
-    // begun.
+    // Drops the calls of `callback` that any function owes and has not begun.
     public static int gx_cancel_notifications(IntPtr callback)
     {
         int result = Loader.Exports.gx_cancel_notifications(callback);
@@ -656,6 +655,34 @@ internal static unsafe partial class Abi
         ulong raw_out = default;
         int result = Loader.Exports.gx_count_notifications(callback, &raw_out);
         @out = raw_out;
+        return result;
+    }
+
+    // Reads the counters of the device with that gx_device_info id, or with NULL their sums over
+    // all devices. GX_ERROR_NOT_FOUND if it has never been opened. Does not call the driver.
+    public static int gx_get_counters(string? device, gx_counters* @out)
+    {
+        using var raw_device = new Utf8(device);
+        int result = Loader.Exports.gx_get_counters(raw_device.Pointer, @out);
+        return result;
+    }
+
+    // GX_ERROR_FAULT, with the reason, if a fault has ended the use of the context's device. It
+    // asks the driver, but does not wait.
+    public static int gx_context_check_fault(ContextHandle? context)
+    {
+        int result = Loader.Exports.gx_context_check_fault(GxHandle.ValueOf(context));
+        GC.KeepAlive(context);
+        return result;
+    }
+
+    // Calls back once, unless this returns an error: with GX_ERROR_FAULT when any call on the
+    // device has met a fault, or else with GX_OK when the context ends. gx does not poll for
+    // faults.
+    public static int gx_context_notify_fault(ContextHandle? context, IntPtr callback, void* user_data)
+    {
+        int result = Loader.Exports.gx_context_notify_fault(GxHandle.ValueOf(context), callback, user_data);
+        GC.KeepAlive(context);
         return result;
     }
 

@@ -279,6 +279,29 @@ internal unsafe struct gx_conversion
     public double offset;
 }
 
+// All but the first count up from the start of the process. Work counts when it is queued, and
+// a graph's at each replay.
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct gx_counters
+{
+    public uint struct_size;
+    public uint reserved;
+    // Device memory in use: buffers, arrays, mirrors and scratch.
+    public ulong memory_bytes;
+    // From the host to a device.
+    public ulong uploaded_bytes;
+    // From a device to the host.
+    public ulong downloaded_bytes;
+    // Within a device, or to it from a peer.
+    public ulong copied_bytes;
+    // With those of gx's own kernels.
+    public ulong launches;
+    // Compiles and links that the disk cache had, for any device.
+    public ulong cache_hits;
+    // Those that it lacked.
+    public ulong cache_misses;
+}
+
 // A parameter, or a struct's field.
 [StructLayout(LayoutKind.Sequential)]
 internal unsafe struct gx_member
