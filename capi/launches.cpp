@@ -67,6 +67,16 @@ gx_status gx_run(gx_kernel kernel, const gx_launch_config* config, const gx_valu
     });
 }
 
+gx_status gx_run_async(gx_kernel kernel, const gx_launch_config* config, const gx_value* values,
+                       uint32_t count, gx_done_callback callback, void* user_data) {
+    return guarded([&] {
+        with_launch(kernel, config, [&](core::Launch& launch) {
+            launch.run_async(read_values(values, count),
+                             {required(callback, "callback"), user_data});
+        });
+    });
+}
+
 gx_status gx_mirror_create(gx_kernel kernel, uint32_t parameter, const gx_value* value,
                            gx_mirror* out) {
     return create(out, [&] {

@@ -93,6 +93,11 @@ gx_status gx_cancel_notifications(gx_done_callback callback) {
     return guarded([&] { core::OwedCall::cancel(required(callback, "callback")); });
 }
 
+gx_status gx_cancel_notification(gx_done_callback callback, void* user_data, uint32_t* out) {
+    return answer(
+        out, [&] { return core::OwedCall::cancel({required(callback, "callback"), user_data}); });
+}
+
 gx_status gx_count_notifications(gx_done_callback callback, uint64_t* out) {
     return answer(out, [&] { return core::OwedCall::count(required(callback, "callback")); });
 }

@@ -4,6 +4,8 @@
 
 #include "core/modules/kernel.hpp"
 #include "core/modules/program.hpp"
+#include "core/streams/owed_calls.hpp"
+#include "platform/task_thread.hpp"
 
 using namespace gx;
 using namespace gx::capi;
@@ -54,6 +56,41 @@ compiler::CompiledCode read_input(const core::Context& context, const gx_link_in
                      : precompiled(compiler::read_program(bytes, name));
 }
 
+/// A compile on a thread of its own, which reports as a C function's caller would see it.
+struct CompileJob {
+    std::shared_ptr<core::Context> context;
+    CompileRequest request;
+    std::function<compiler::Source()> read_source;
+    std::unique_ptr<core::OwedCall> call;
+    gx_module* out;
+
+    void run() {
+        gx_module module = nullptr;
+        const gx_status status = create(&module, [&] {
+            return load_alone(context, compile_for(*context, read_source(), request),
+                              request.cache);
+        });
+        // The listener may release everything, and expect the device to be closed by then.
+        context.reset();
+        if (call->begin()) {
+            *out = module;
+            call->make(status, status != GX_OK ? last_error() : "");
+        } else {
+            release(module);
+        }
+    }
+};
+
+void start_compile(CompileJob job) {
+    platform::start_service_thread(
+        [shared = std::make_shared<CompileJob>(std::move(job))] { shared->run(); });
+}
+
+std::unique_ptr<core::OwedCall> owe(gx_done_callback callback, void* user_data) {
+    return std::make_unique<core::OwedCall>(
+        core::Listener{required(callback, "callback"), user_data});
+}
+
 } // namespace
 
 gx_status gx_module_compile(gx_context context, const char* source,
@@ -84,6 +121,31 @@ gx_status gx_module_compile_bytes(gx_context context, const void* data, uint64_t
         const compiler::Source saved{request.source_name,
                                      std::string(read_bytes(data, bytes, "data"))};
         return load_alone(owner, compile_for(*owner, saved, request), request.cache);
+    });
+}
+
+gx_status gx_module_compile_async(gx_context context, const void* data, uint64_t bytes,
+                                  const gx_compile_options* options, gx_done_callback callback,
+                                  void* user_data, gx_module* out) {
+    return guarded([&] {
+        output(out);
+        const auto owner = object(context);
+        const CompileRequest request(options, owner->cache());
+        compiler::Source saved{request.source_name, std::string(read_bytes(data, bytes, "data"))};
+        start_compile({owner, request, [saved = std::move(saved)] { return saved; },
+                       owe(callback, user_data), out});
+    });
+}
+
+gx_status gx_module_compile_file_async(gx_context context, const char* path,
+                                       const gx_compile_options* options, gx_done_callback callback,
+                                       void* user_data, gx_module* out) {
+    return guarded([&] {
+        output(out);
+        const auto owner = object(context);
+        start_compile({owner, CompileRequest(options, owner->cache()),
+                       [file = read_path(path)] { return compiler::read_source(file); },
+                       owe(callback, user_data), out});
     });
 }
 

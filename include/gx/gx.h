@@ -65,6 +65,7 @@ typedef struct gx_tensor_t* gx_tensor;
 #include "c/signatures.h"
 #include "c/modules.h"
 #include "c/launches.h"
+#include "c/async.h"
 #include "c/variables.h"
 #include "c/buffers.h"
 #include "c/algorithms.h"

@@ -29,6 +29,7 @@ gx_add_layer(core USES base platform driver reflect compiler cpu transfer abi SO
   modules/program.cpp
   modules/reach.cpp
   modules/references.cpp
+  operations/async_run.cpp
   operations/bind.cpp
   operations/convert.cpp
   operations/copy.cpp

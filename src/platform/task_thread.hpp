@@ -9,7 +9,8 @@
 
 namespace gx::platform {
 
-/// Starts a thread that runs until the process ends, with floating-point exceptions masked.
+/// Starts a thread that is never joined and may outlast main, with floating-point exceptions
+/// masked.
 std::thread::id start_service_thread(std::function<void()> serve);
 
 /// Runs tasks in order on one thread, which starts on first need. Instances must be immortal.

@@ -294,6 +294,9 @@ private:
     }
 
     void undo() {
+        if (function_.name.ends_with("_async")) {
+            ValidArguments::await_callbacks();
+        }
         if (const Word* const output = handle_output()) {
             gx_release_later(from_word<void*>(*output));
         } else if (function_.name == "gx_dlpack_export") {

@@ -119,6 +119,12 @@ bool run(Stage& stage) {
     return rows == doubled;
 }
 
+bool run_async(Stage& stage) {
+    std::vector<Row> rows = jagged;
+    (*stage.kernels)["double_rows"].run_async(one_thread, rows, rows.size()).get();
+    return rows == doubled;
+}
+
 bool mirror(Stage& stage) {
     std::vector<Row> rows = jagged;
     const Kernel kernel = (*stage.kernels)["double_rows"];
@@ -212,6 +218,7 @@ const std::vector<Scenario>& scenarios() {
         {"Notify", notify},
         {.name = "Launch", .play = launch, .needs_kernels = true},
         {.name = "Run", .play = run, .needs_kernels = true},
+        {.name = "AsyncRun", .play = run_async, .needs_kernels = true},
         {.name = "Mirror", .play = mirror, .needs_kernels = true},
         {.name = "Graph", .play = replay_graph, .needs_kernels = true},
         {.name = "Texture", .play = sample_texture, .needs_kernels = true},

@@ -16,6 +16,8 @@ Word word(T* pointer) {
     return reinterpret_cast<Word>(pointer);
 }
 
+void ignore_end(void* /*data*/, gx_status /*status*/, const char* /*message*/) {}
+
 } // namespace
 
 template <class T>
@@ -67,10 +69,13 @@ Word ValidArguments::value(const std::string& type, const std::string& name) {
     throw std::logic_error("Add a valid `" + type + ' ' + name + "` to valid_arguments.cpp.");
 }
 
+void ValidArguments::await_callbacks() {
+    spin_until([] { return detail::ask<std::uint64_t>(gx_count_notifications, ignore_end) == 0; });
+}
+
 void ValidArguments::add_data() {
     const Word host = keep(std::array<int, 64>{});
     const gx_log_callback ignore_warning = nullptr;
-    const gx_done_callback ignore_end = [](void*, gx_status, const char*) {};
     values_ = {
         {"int32_t", 1},
         {"uint32_t", 0},
@@ -100,6 +105,7 @@ void ValidArguments::add_data() {
         {"const char* source", word("__global__ void k() {}")},
         {"const uint32_t* architectures", keep(std::array<std::uint32_t, 2>{75, 80})},
         {"gx_module_compile_bytes data", word("//  ")},
+        {"gx_module_compile_async data", word("//  ")},
         {"gx_module_bind_surface name", word("sheet")},
         {"gx_module_bind_texture name", word("table")},
         {"gx_module_get_kernel name", word("add")},

@@ -29,6 +29,9 @@ public:
     /// A live handle of each kind.
     const std::map<std::string, Word>& handles() const { return handles_; }
 
+    /// Waits until gx has done with the arguments of a function that calls back.
+    static void await_callbacks();
+
 private:
     void add_handles();
     void add_data();

@@ -1,5 +1,6 @@
 if(TARGET hardening_support)
   gx_add_test(order LINK hardening_support SOURCES
+    async_test.cpp
     causality.cpp
     foreign_test.cpp
     graph_test.cpp

@@ -68,6 +68,17 @@ __global__ void dawdle(int* out, int steps) {
     *out = count / steps;
 }
 
+// Runs until the host sets the first word. If the host is stuck behind it, it gives up in the end.
+__global__ void wait_at(volatile int* gate) {
+    unsigned long long start, now;
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(start));
+    do {
+        __nanosleep(100'000);
+        asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+    } while (gate[0] == 0 && now - start < 30'000'000'000);
+    gate[1] = 1;
+}
+
 __global__ void fault() {
     __trap();
 }

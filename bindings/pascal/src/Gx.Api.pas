@@ -7,7 +7,7 @@ interface
 
 uses
   {$IFDEF FPC}SysUtils, Classes{$ELSE}System.SysUtils, System.Classes{$ENDIF},
-  Gx.Raw, Gx.Types, Gx.Values, Gx.Arguments;
+  Gx.Raw, Gx.Errors, Gx.Types, Gx.Values, Gx.Arguments;
 
 type
   IGxObject = interface
@@ -109,6 +109,10 @@ type
     procedure Launch(const Grid: TGxGrid; const Arguments: array of TGxArg);
     // Uploads host data, launches, waits, and copies back what is not behind a pointer to const.
     procedure Run(const Grid: TGxGrid; const Arguments: array of TGxArg);
+    // The same, but it returns after the upload, and calls the handler once the data is back. Leave
+    // the data untouched until then, or until TGx.CancelNotifications, which stops the copy back.
+    procedure RunAsync(const Grid: TGxGrid; const Arguments: array of TGxArg;
+      const Handler: TGxDoneEvent; Thread: TGxThread = TGxThread.Background);
     // As cuLaunchKernel: each entry points to an argument's value. Types are not checked.
     procedure LaunchRaw(const Grid: TGxGrid; const Params: array of Pointer);
     function Signature: TGxSignature;
@@ -160,6 +164,9 @@ type
     procedure Bind(const Name: string; const Surface: IGxSurface); overload;
     property Kernels[const Name: string]: IGxKernel read GetKernel; default;
   end;
+
+  // Either Module or Error is nil. The error is freed when the handler returns.
+  TGxModuleEvent = procedure(const Module: IGxModule; Error: EGxError) of object;
 
   IGxTexture = interface(IGxArgument)
     // The cudaTextureObject_t, for LaunchRaw.
@@ -238,6 +245,12 @@ type
     // Calls the handler once, when a call has met a fault: by default on gx's own thread.
     procedure NotifyFault(const Handler: TGxDoneEvent); overload;
     procedure NotifyFault(const Handler: TGxDoneEvent; Thread: TGxThread); overload;
+
+    // These compile on a new thread, and then call the handler.
+    procedure CompileAsync(const Source: string; const Options: TGxCompileOptions;
+      const Handler: TGxModuleEvent; Thread: TGxThread = TGxThread.Background);
+    procedure CompileFileAsync(const Path: string; const Options: TGxCompileOptions;
+      const Handler: TGxModuleEvent; Thread: TGxThread = TGxThread.Background);
   end;
 
 // Nil gives the null handle, which the library either refuses or takes for the default.
@@ -246,9 +259,6 @@ function CoveringGrid(const Threads: TGxDim3): TGxGrid;
 function ExactGrid(const Blocks, Threads: TGxDim3): TGxGrid;
 
 implementation
-
-uses
-  Gx.Errors;
 
 function HandleOf(const Instance: IGxObject): Pointer;
 begin

@@ -6,7 +6,29 @@ unit Gx.Callbacks;
 interface
 
 uses
-  Gx.Types;
+  Gx.Raw, Gx.Errors, Gx.Types;
+
+type
+  // One call of a handler. It frees itself once that is made.
+  TNotice = class
+  private
+    FHandler: TMethod; // Its code is nil once it is cancelled.
+    FThread: TGxThread;
+    FError: EGxError;
+    procedure Deliver;
+  protected
+    // Whether the library may yet write to the caller's data, as it does at the end of a run.
+    FAwaitsResults: Boolean;
+    procedure Call(const Handler: TMethod; Error: EGxError); virtual;
+  public
+    constructor Create(const Handler: TMethod; Thread: TGxThread);
+    destructor Destroy; override;
+  end;
+
+// The callback to give the library, with a notice as its data.
+procedure OnDone(UserData: Pointer; Status: gx_status; Text: PAnsiChar); cdecl;
+// Takes the status of that request. After an error no call comes, so it frees the notice.
+procedure CheckSubscription(Notice: TNotice; Status: gx_status);
 
 // Subscribe is gx_stream_notify or gx_event_notify.
 procedure NotifyWhenDone(Subscribe, Handle: Pointer; const Handler: TGxDoneEvent;
@@ -20,24 +42,11 @@ implementation
 
 uses
   {$IFDEF FPC}SysUtils, Classes, SyncObjs
-  {$ELSE}System.SysUtils, System.Classes, System.SyncObjs{$ENDIF},
-  Gx.Raw, Gx.Errors;
+  {$ELSE}System.SysUtils, System.Classes, System.SyncObjs{$ENDIF};
 
 type
   TSubscribe = function(Handle: Pointer; Callback: gx_done_callback; UserData: Pointer): gx_status;
     cdecl;
-
-  // One call of a handler. It frees itself once that is made.
-  TNotice = class
-  private
-    FHandler: TGxDoneEvent; // Nil once it is cancelled.
-    FThread: TGxThread;
-    FError: EGxError;
-    procedure Deliver;
-  public
-    constructor Create(const Handler: TGxDoneEvent; Thread: TGxThread);
-    destructor Destroy; override;
-  end;
 
 const
   // How long the program's end waits for the next handler that is due, and then for a running one.
@@ -64,9 +73,12 @@ begin
   IsMultiThread := True;
 end;
 
-constructor TNotice.Create(const Handler: TGxDoneEvent; Thread: TGxThread);
+constructor TNotice.Create(const Handler: TMethod; Thread: TGxThread);
 begin
   inherited Create;
+  if Handler.Code = nil then
+    Refuse(GX_ERROR_ARGUMENT, 'The call needs a handler, but was given nil.', []);
+  RequireThreads;
   FHandler := Handler;
   FThread := Thread;
   Lock.Enter;
@@ -86,17 +98,22 @@ begin
   inherited;
 end;
 
+procedure TNotice.Call(const Handler: TMethod; Error: EGxError);
+begin
+  TGxDoneEvent(Handler)(Error);
+end;
+
 // An exception must not unwind into the library, and there is no caller to give it to.
 procedure TNotice.Deliver;
 var
-  Handler: TGxDoneEvent;
+  Handler: TMethod;
 begin
   Lock.Enter;
   Handler := FHandler;
   Lock.Leave;
   try
-    if Assigned(Handler) then
-      Handler(FError);
+    if Handler.Code <> nil then
+      Call(Handler, FError);
   except
     if ExceptObject = FError then
       FError := nil; // The handler raised it, which passed its ownership on.
@@ -113,6 +130,9 @@ var
   Notice: TNotice;
 begin
   Notice := TNotice(UserData);
+  Lock.Enter;
+  Notice.FAwaitsResults := False;
+  Lock.Leave;
   try
     if Status <> GX_OK then
       Notice.FError := NewError(Status, FromUtf8(Text));
@@ -134,15 +154,6 @@ begin
     OnDone(UserData, Status, Text);
 end;
 
-function NewNotice(const Handler: TGxDoneEvent; Thread: TGxThread): TNotice;
-begin
-  if not Assigned(Handler) then
-    Refuse(GX_ERROR_ARGUMENT, 'Notify needs a handler, but was given nil.', []);
-  RequireThreads;
-  Result := TNotice.Create(Handler, Thread);
-end;
-
-// After an error no call comes.
 procedure CheckSubscription(Notice: TNotice; Status: gx_status);
 begin
   if Status <> GX_OK then
@@ -155,7 +166,7 @@ procedure NotifyWhenDone(Subscribe, Handle: Pointer; const Handler: TGxDoneEvent
 var
   Notice: TNotice;
 begin
-  Notice := NewNotice(Handler, Thread);
+  Notice := TNotice.Create(TMethod(Handler), Thread);
   CheckSubscription(Notice, TSubscribe(Subscribe)(Handle, OnDone, Notice));
 end;
 
@@ -163,21 +174,54 @@ procedure NotifyOfFault(Context: Pointer; const Handler: TGxDoneEvent; Thread: T
 var
   Notice: TNotice;
 begin
-  Notice := NewNotice(Handler, Thread);
+  Notice := TNotice.Create(TMethod(Handler), Thread);
   CheckSubscription(Notice, gx_context_notify_fault(Context, OnFault, Notice));
+end;
+
+// Returns False if results are arriving at this moment, which may be into the target's own fields.
+function TryToCancel(Target: TObject; Dropped: TList): Boolean;
+var
+  Each: Pointer;
+  Notice: TNotice;
+  WasInTime: UInt32;
+begin
+  Result := True;
+  Lock.Enter;
+  try
+    for Each in Notices do
+    begin
+      Notice := TNotice(Each);
+      if Notice.FHandler.Data <> Pointer(Target) then
+        Continue;
+      Notice.FHandler.Code := nil;
+      if Notice.FAwaitsResults and (gx_cancel_notification(OnDone, Notice, WasInTime) = GX_OK) then
+      begin
+        Notice.FAwaitsResults := WasInTime = 0;
+        if Notice.FAwaitsResults then
+          Result := False
+        else
+          Dropped.Add(Notice);
+      end;
+    end;
+  finally
+    Lock.Leave;
+  end;
 end;
 
 procedure CancelNotificationsOf(Target: TObject);
 var
-  Notice: Pointer;
+  Dropped: TList;
+  Each: Pointer;
 begin
-  Lock.Enter;
+  Dropped := TList.Create;
   try
-    for Notice in Notices do
-      if TMethod(TNotice(Notice).FHandler).Data = Pointer(Target) then
-        TNotice(Notice).FHandler := nil;
+    while not TryToCancel(Target, Dropped) do
+      Sleep(1);
+    // Outside the lock, since releasing a run's arguments may wait for the device.
+    for Each in Dropped do
+      TNotice(Each).Free;
   finally
-    Lock.Leave;
+    Dropped.Free;
   end;
 end;
 

@@ -58,6 +58,10 @@ type
     function Fault: string;
     procedure NotifyFault(const Handler: TGxDoneEvent); overload;
     procedure NotifyFault(const Handler: TGxDoneEvent; Thread: TGxThread); overload;
+    procedure CompileAsync(const Source: string; const Options: TGxCompileOptions;
+      const Handler: TGxModuleEvent; Thread: TGxThread);
+    procedure CompileFileAsync(const Path: string; const Options: TGxCompileOptions;
+      const Handler: TGxModuleEvent; Thread: TGxThread);
   end;
 
   TGxGLResource = class(TGxOwner, IGxGLResource)
@@ -389,6 +393,18 @@ end;
 procedure TGxContext.NotifyFault(const Handler: TGxDoneEvent; Thread: TGxThread);
 begin
   NotifyOfFault(FHandle, Handler, Thread);
+end;
+
+procedure TGxContext.CompileAsync(const Source: string; const Options: TGxCompileOptions;
+  const Handler: TGxModuleEvent; Thread: TGxThread);
+begin
+  StartCompile(Self, TGxInputKind.Source, Source, Options, Handler, Thread);
+end;
+
+procedure TGxContext.CompileFileAsync(const Path: string; const Options: TGxCompileOptions;
+  const Handler: TGxModuleEvent; Thread: TGxThread);
+begin
+  StartCompile(Self, TGxInputKind.Path, Path, Options, Handler, Thread);
 end;
 
 constructor TGxGLResource.Create(const Owner: IGxContext; Resource: gx_gl_resource);

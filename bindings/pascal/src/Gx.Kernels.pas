@@ -24,7 +24,7 @@ function NewMirror(const Kernel: IGxKernel; Parameter: Integer; const Value: TGx
 implementation
 
 uses
-  Gx.Errors, Gx.Types, Gx.Handles, Gx.Signatures;
+  Gx.Errors, Gx.Types, Gx.Handles, Gx.Callbacks, Gx.Signatures;
 
 type
   TLaunchFunction = function(Kernel: gx_kernel; Config: Pgx_launch_config; Values: Pgx_value;
@@ -39,11 +39,21 @@ type
   public
     procedure Launch(const Grid: TGxGrid; const Arguments: array of TGxArg);
     procedure Run(const Grid: TGxGrid; const Arguments: array of TGxArg);
+    procedure RunAsync(const Grid: TGxGrid; const Arguments: array of TGxArg;
+      const Handler: TGxDoneEvent; Thread: TGxThread);
     procedure LaunchRaw(const Grid: TGxGrid; const Params: array of Pointer);
     function Signature: TGxSignature;
     function Info: TGxKernelInfo;
     function SuggestBlock(SharedBytes: Integer): Integer;
     function Occupancy(Threads, SharedBytes: Integer): Integer;
+  end;
+
+  // Keeps a run's arguments alive until its data is back.
+  TRunNotice = class(TNotice)
+  private
+    FArguments: TArray<TGxArg>;
+  protected
+    procedure Call(const Handler: TMethod; Error: EGxError); override;
   end;
 
   TGxMirrorObject = class(TGxHandleArgument, IGxMirror)
@@ -83,6 +93,33 @@ end;
 procedure TGxKernel.Run(const Grid: TGxGrid; const Arguments: array of TGxArg);
 begin
   Start(gx_run, Grid, Arguments);
+end;
+
+procedure TRunNotice.Call(const Handler: TMethod; Error: EGxError);
+begin
+  FArguments := nil;
+  inherited Call(Handler, Error);
+end;
+
+procedure TGxKernel.RunAsync(const Grid: TGxGrid; const Arguments: array of TGxArg;
+  const Handler: TGxDoneEvent; Thread: TGxThread);
+var
+  List: TValueList;
+  Notice: TRunNotice;
+  I: Integer;
+begin
+  try
+    List.Fill(Arguments);
+    Notice := TRunNotice.Create(TMethod(Handler), Thread);
+    SetLength(Notice.FArguments, Length(Arguments));
+    for I := 0 to High(Arguments) do
+      Notice.FArguments[I] := Arguments[I];
+    Notice.FAwaitsResults := True;
+    CheckSubscription(Notice,
+      gx_run_async(FHandle, @Grid.Config, List.Values, Length(Arguments), OnDone, Notice));
+  finally
+    List.Clear;
+  end;
 end;
 
 procedure TGxKernel.LaunchRaw(const Grid: TGxGrid; const Params: array of Pointer);

@@ -18,6 +18,9 @@ function CompileModule(const Context: IGxContext; Call: TCompileFunction; const 
   const Options: TGxCompileOptions): IGxModule;
 function CompileBytes(const Context: IGxContext; const Source: array of Byte;
   const Options: TGxCompileOptions): IGxModule;
+// Text is a path or a source.
+procedure StartCompile(const Context: IGxContext; Kind: TGxInputKind; const Text: string;
+  const Options: TGxCompileOptions; const Handler: TGxModuleEvent; Thread: TGxThread);
 function LinkModule(const Context: IGxContext; const Inputs: array of TGxLinkInput;
   const Options: TGxCompileOptions): IGxModule;
 function BuildProgramFile(const Path: string; const Architectures: array of UInt32;
@@ -29,7 +32,7 @@ implementation
 uses
   {$IFDEF FPC}SysUtils, SyncObjs, Generics.Collections
   {$ELSE}System.SysUtils, System.SyncObjs, System.Generics.Collections{$ENDIF},
-  Gx.Errors, Gx.Handles, Gx.Arguments, Gx.Signatures, Gx.Kernels;
+  Gx.Errors, Gx.Handles, Gx.Callbacks, Gx.Arguments, Gx.Signatures, Gx.Kernels;
 
 {$I Gx.Dictionary.inc}
 
@@ -93,6 +96,16 @@ type
     function ReadInfo(Target: Pgx_module_info): gx_status; override;
   public
     function Image: TBytes;
+  end;
+
+  TCompileNotice = class(TNotice)
+  private
+    FContext: IGxContext;
+    FModule: gx_module;
+  protected
+    procedure Call(const Handler: TMethod; Error: EGxError); override;
+  public
+    destructor Destroy; override;
   end;
 
 function TRawOptions.Keep(const Text: string): PAnsiChar;
@@ -170,6 +183,45 @@ begin
   Raw.Assign(Options);
   Check(gx_module_compile_bytes(Context.Handle, @Source, Length(Source), @Raw.Value, Module));
   Result := WrapModule(Context, Module);
+end;
+
+procedure TCompileNotice.Call(const Handler: TMethod; Error: EGxError);
+var
+  Module: IGxModule;
+begin
+  Module := nil;
+  if Error = nil then
+    Module := WrapModule(FContext, FModule);
+  FModule := nil;
+  FContext := nil;
+  TGxModuleEvent(Handler)(Module, Error);
+end;
+
+// The handler may have been cancelled.
+destructor TCompileNotice.Destroy;
+begin
+  if FModule <> nil then
+    gx_module_release(FModule);
+  inherited;
+end;
+
+procedure StartCompile(const Context: IGxContext; Kind: TGxInputKind; const Text: string;
+  const Options: TGxCompileOptions; const Handler: TGxModuleEvent; Thread: TGxThread);
+var
+  Raw: TRawOptions;
+  Bytes: RawByteString;
+  Notice: TCompileNotice;
+begin
+  Raw.Assign(Options);
+  Bytes := ToUtf8(Text);
+  Notice := TCompileNotice.Create(TMethod(Handler), Thread);
+  Notice.FContext := Context;
+  if Kind = TGxInputKind.Path then
+    CheckSubscription(Notice, gx_module_compile_file_async(Context.Handle, PAnsiChar(Bytes),
+      @Raw.Value, OnDone, Notice, Notice.FModule))
+  else
+    CheckSubscription(Notice, gx_module_compile_async(Context.Handle, PAnsiChar(Bytes),
+      Length(Bytes), @Raw.Value, OnDone, Notice, Notice.FModule));
 end;
 
 function LinkModule(const Context: IGxContext; const Inputs: array of TGxLinkInput;

@@ -887,6 +887,25 @@ var
     cdecl;
   // Does not wait. Its memory goes as in gx_free.
   gx_mirror_release: function(mirror: gx_mirror): gx_status; cdecl;
+  // As gx_run, but it returns once the host data is uploaded, and does not wait for earlier
+  // work. A thread of gx's own copies back after the kernel, and then calls back. Until then,
+  // leave the host data valid and untouched. The gx_values themselves may go at once.
+  gx_run_async: function(kernel: gx_kernel; config: Pgx_launch_config; values: Pgx_value;
+    count: UInt32; callback: gx_done_callback; user_data: Pointer): gx_status; cdecl;
+  // As gx_module_compile_bytes, on a new thread. `*out` is set just before the call back, and
+  // must stay valid until then. All else is copied.
+  gx_module_compile_async: function(context: gx_context; data: Pointer; bytes: UInt64;
+    options: Pgx_compile_options; callback: gx_done_callback; user_data: Pointer;
+    out &out: gx_module): gx_status; cdecl;
+  // The same for a file, which that thread reads.
+  gx_module_compile_file_async: function(context: gx_context; path: PAnsiChar;
+    options: Pgx_compile_options; callback: gx_done_callback; user_data: Pointer;
+    out &out: gx_module): gx_status; cdecl;
+  // Drops the owed call that has this callback and data, and says whether that was in time. If
+  // so, the work still runs, but gx leaves a run's host data and a compile's `*out` alone for
+  // good. If not, the call has come or will come. Does not wait.
+  gx_cancel_notification: function(callback: gx_done_callback; user_data: Pointer;
+    out &out: UInt32): gx_status; cdecl;
   // The module does not keep alive the buffer, texture or mirror that a variable is given.
   gx_module_write_value: function(module: gx_module; name: PAnsiChar; value: Pgx_value): gx_status;
     cdecl;
@@ -1227,6 +1246,10 @@ begin
   @gx_mirror_push_field := Source.Find('gx_mirror_push_field');
   @gx_mirror_pull_field := Source.Find('gx_mirror_pull_field');
   @gx_mirror_release := Source.Find('gx_mirror_release');
+  @gx_run_async := Source.Find('gx_run_async');
+  @gx_module_compile_async := Source.Find('gx_module_compile_async');
+  @gx_module_compile_file_async := Source.Find('gx_module_compile_file_async');
+  @gx_cancel_notification := Source.Find('gx_cancel_notification');
   @gx_module_write_value := Source.Find('gx_module_write_value');
   @gx_module_read_value := Source.Find('gx_module_read_value');
   @gx_module_get_elements := Source.Find('gx_module_get_elements');

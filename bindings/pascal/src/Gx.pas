@@ -74,6 +74,7 @@ type
   TGxLimit = Gx.Types.TGxLimit;
   TGxThread = Gx.Types.TGxThread;
   TGxDoneEvent = Gx.Types.TGxDoneEvent;
+  TGxModuleEvent = Gx.Api.TGxModuleEvent;
   TGxWarningEvent = Gx.Types.TGxWarningEvent;
 
   {$I Gx.Vectors.inc}
@@ -91,7 +92,7 @@ type
     class function OpenProgram(const Path: string): IGxProgram; static;
     // The handler is called on any thread, one call at a time. With nil, warnings go to stderr.
     class procedure SetWarningHandler(const Handler: TGxWarningEvent); static;
-    // Drops the calls that Notify still owes to the object's methods. Call it before freeing one.
+    // Drops the calls that are still owed to the object's methods. Call it before freeing one.
     class procedure CancelNotifications(Target: TObject); static;
     // Where the first call looks for the native library, unless GX_LIBRARY is set.
     class procedure SetLibraryFolder(const Folder: string); static;

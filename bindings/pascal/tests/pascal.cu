@@ -21,3 +21,10 @@ struct Lookup {
 };
 
 __global__ void look_up(Lookup lookup) { *lookup.out = tex1Dfetch<int>(lookup.table, 1); }
+
+// Runs until the host sets the word.
+__global__ void wait_at(volatile int* gate) {
+    while (*gate == 0) {
+        __nanosleep(100000);
+    }
+}

@@ -7,7 +7,7 @@ uses
   {$IFDEF UNIX}cthreads,{$ENDIF}
   Classes, fpcunit, testregistry, xmltestreport, Support,
   ArgumentTests, NestingTests, MemoryTests, ModuleTests, StreamTests, TextureTests, LimitTests,
-  ValueTests, ThreadTests, NotifyTests, SourceTests, ProcessTests, AlgorithmTests;
+  ValueTests, ThreadTests, NotifyTests, SourceTests, ProcessTests, AlgorithmTests, AsyncTests;
 
 procedure Report(const Verdict: string; Entries: TFPList);
 var

@@ -93,6 +93,20 @@ public:
                            detail::RawOptions(options).get());
     }
 
+    /// These compile on a new thread. If the result goes first, so does the module when it comes.
+    Pending<Module> compile_async(std::string_view source,
+                                  const CompileOptions& options = {}) const {
+        // An empty view may have no address.
+        return pending_module(gx_module_compile_async, source.empty() ? "" : source.data(),
+                              source.size(), detail::RawOptions(options).get());
+    }
+
+    Pending<Module> compile_file_async(const std::filesystem::path& file,
+                                       const CompileOptions& options = {}) const {
+        return pending_module(gx_module_compile_file_async, detail::utf8(file).c_str(),
+                              detail::RawOptions(options).get());
+    }
+
     /// PTX, a cubin, a fatbin or a .gxm file.
     Module load(std::span<const std::byte> image) const {
         return module_from(gx_module_load, image.data(), image.size());
@@ -294,6 +308,16 @@ private:
     template <class Function, class... Arguments>
     Module module_from(Function function, Arguments... arguments) const {
         return {shared_, ask<gx_module>(function, arguments...)};
+    }
+
+    template <class Function, class... Arguments>
+    Pending<Module> pending_module(Function function, Arguments... arguments) const {
+        const auto out = std::make_shared<gx_module>();
+        return Pending<Module>(
+            [&](gx_done_callback callback, void* data) {
+                return function(handle(), arguments..., callback, data, out.get());
+            },
+            [context = shared_, out] { return Module(context, *out); });
     }
 
     template <class Texel>

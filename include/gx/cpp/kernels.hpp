@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gx/cpp/pending.hpp"
 #include "gx/cpp/streams.hpp"
 
 namespace gx {
@@ -140,6 +141,20 @@ public:
         detail::with_values(
             [&](auto... values) { return gx_run(handle(), &grid.raw(), values...); },
             detail::as_output<Arguments>(arguments)...);
+    }
+
+    /// The same, but it returns once the data is uploaded. Leave the data untouched until the
+    /// result has been got, or has gone. Nothing is copied back into a temporary.
+    template <class... Arguments>
+    Pending<void> run_async(const Grid& grid, Arguments&&... arguments) const {
+        return Pending<void>([&](gx_done_callback callback, void* data) {
+            detail::with_values(
+                [&](auto... values) {
+                    return gx_run_async(handle(), &grid.raw(), values..., callback, data);
+                },
+                detail::as_lasting_output<Arguments>(arguments)...);
+            return GX_OK;
+        });
     }
 
     /// Puts `data` on the device, laid out for the parameter of that index.

@@ -3,6 +3,7 @@
 #include "gx/cpp/textures.hpp"
 
 #include <map>
+#include <utility>
 
 namespace gx {
 
@@ -46,6 +47,17 @@ decltype(auto) as_output(std::remove_reference_t<Argument>& argument) {
         return Variable<T>{argument};
     } else {
         return argument;
+    }
+}
+
+/// The same, for a copy back that comes after the caller's temporaries have gone.
+template <class Argument>
+decltype(auto) as_lasting_output(std::remove_reference_t<Argument>& argument) {
+    if constexpr (std::is_lvalue_reference_v<Argument>) {
+        return as_output<Argument>(argument);
+    } else {
+        static_assert(!Nullable<Argument>, "What this points to may be gone before the run ends");
+        return std::as_const(argument);
     }
 }
 

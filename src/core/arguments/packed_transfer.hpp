@@ -9,6 +9,14 @@ namespace gx::core {
 
 using ImageRanges = std::span<const transfer::PackedImage::Range>;
 
+inline void upload_range(Device& device, const transfer::PackedImage& image, const Memory& memory,
+                         transfer::PackedImage::Range range) {
+    device.parallel_stager().upload(memory.address() + range.offset, range.size,
+                                    [&](std::span<std::byte> piece, std::uint64_t offset) {
+                                        image.gather(piece, range.offset + offset);
+                                    });
+}
+
 /// Comes after the context's plain calls.
 inline void upload_ranges(Context& context, transfer::PackedImage& image, const Memory& memory,
                           ImageRanges ranges) {
@@ -16,20 +24,16 @@ inline void upload_ranges(Context& context, transfer::PackedImage& image, const 
     for (const auto& range : ranges) {
         if (range.size != 0) {
             context.queue().finish();
-            context.device().parallel_stager().upload(
-                memory.address() + range.offset, range.size,
-                [&](std::span<std::byte> piece, std::uint64_t offset) {
-                    image.gather(piece, range.offset + offset);
-                });
+            upload_range(context.device(), image, memory, range);
         }
     }
 }
 
-inline void download_ranges(Context& context, transfer::PackedImage& image, const Memory& memory,
+inline void download_ranges(Device& device, transfer::PackedImage& image, const Memory& memory,
                             ImageRanges ranges) {
     for (const auto& range : ranges) {
         if (range.size != 0) {
-            context.device().parallel_stager().download(
+            device.parallel_stager().download(
                 memory.address() + range.offset, range.size,
                 [&](std::span<std::byte> piece, std::uint64_t offset) {
                     image.scatter(piece, range.offset + offset);
@@ -44,10 +48,18 @@ inline void upload_image(Context& context, transfer::PackedImage& image, const M
     upload_ranges(context, image, memory, {&whole, 1});
 }
 
+/// Comes after no queued work, which suits new memory.
+inline void upload_image_now(Device& device, transfer::PackedImage& image, const Memory& memory) {
+    image.bind(memory.address());
+    if (memory.size() != 0) {
+        upload_range(device, image, memory, {0, memory.size()});
+    }
+}
+
 /// Brings back what kernels may have written.
-inline void download_image(Context& context, transfer::PackedImage& image, const Memory& memory) {
+inline void download_image(Device& device, transfer::PackedImage& image, const Memory& memory) {
     const transfer::PackedImage::Range written = image.returning();
-    download_ranges(context, image, memory, {&written, 1});
+    download_ranges(device, image, memory, {&written, 1});
 }
 
 } // namespace gx::core

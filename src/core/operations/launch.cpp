@@ -39,7 +39,7 @@ void Launch::run(Values values) {
     upload_image(target_.context, image, *memory);
     submit(arguments.parameters(), checker);
     target_.queue.synchronize();
-    download_image(target_.context, image, *memory);
+    download_image(target_.context.device(), image, *memory);
 }
 
 void Launch::submit(void** parameters, ArgumentChecker& checker) {

@@ -2,6 +2,7 @@
 
 #include "core/arguments/handle_argument.hpp"
 #include "core/modules/geometry.hpp"
+#include "core/streams/owed_calls.hpp"
 #include "core/streams/stream.hpp"
 
 namespace gx::core {
@@ -19,6 +20,7 @@ public:
 
     /// Carries the values' host data to the device and back, and waits.
     void run(Values values);
+    void run_async(Values values, Listener listener); ///< The same with no wait: async_run.cpp
 
 private:
     ArgumentChecker make_checker(Values::Resolver resolve = nullptr) const;

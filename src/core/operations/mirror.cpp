@@ -175,7 +175,7 @@ void Mirror::pull(Values value) {
     require_same_shape(packing, "it cannot be pulled. Pull before resizing, or push first.");
     packing.image.bind(memory_->address());
     wait_for_users();
-    download_image(kernel_->context(), packing.image, *memory_);
+    download_image(kernel_->context().device(), packing.image, *memory_);
 }
 
 void Mirror::push_field(std::string_view path, Values value) {
@@ -207,7 +207,7 @@ void Mirror::pull_field(std::string_view path, Values value) {
     const transfer::Location start = packing.root_of_fields() + field.offset;
     packing.image.bind(memory_->address());
     wait_for_users();
-    download_ranges(kernel_->context(), packing.image, *memory_,
+    download_ranges(kernel_->context().device(), packing.image, *memory_,
                     packing.image.reachable_from(start, field.size));
 }
 

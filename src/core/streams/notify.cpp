@@ -86,6 +86,11 @@ void notify_when_done(const Stream& stream, Listener listener) {
     notify_after(*stream.context(), submission.stream(), listener);
 }
 
+void notify_when_done(const WorkTarget& live_target, Listener listener) {
+    const Submission submission(live_target.queue, Submission::no_memory());
+    notify_after(live_target.context, submission.stream(), listener);
+}
+
 void notify_when_done(const Event& event, Listener listener) {
     // Only streams have callbacks. A destroyed one still does the work that it was given.
     const driver::Current current(event.context()->driver());

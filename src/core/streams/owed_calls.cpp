@@ -27,15 +27,18 @@ OwedCall::~OwedCall() {
     calls.all.erase(place_);
 }
 
-void OwedCall::make(gx_status status, const char* message) {
-    {
-        const std::scoped_lock lock(immortal<OwedCalls>().mutex);
-        if (state_ == State::cancelled) {
-            return;
-        }
+bool OwedCall::begin() {
+    const std::scoped_lock lock(immortal<OwedCalls>().mutex);
+    if (state_ == State::waiting) {
         state_ = State::running;
     }
-    listener_.callback(listener_.user_data, status, message);
+    return state_ == State::running;
+}
+
+void OwedCall::make(gx_status status, const char* message) {
+    if (begin()) {
+        listener_.callback(listener_.user_data, status, message);
+    }
 }
 
 std::uint64_t OwedCall::count(gx_done_callback callback) {
@@ -54,6 +57,18 @@ void OwedCall::cancel(gx_done_callback callback) {
             call->state_ = State::cancelled;
         }
     }
+}
+
+bool OwedCall::cancel(Listener listener) {
+    OwedCalls& calls = immortal<OwedCalls>();
+    const std::scoped_lock lock(calls.mutex);
+    const auto found = std::ranges::find_if(calls.all, [=](const OwedCall* call) {
+        return call->listener_ == listener && call->state_ == State::waiting;
+    });
+    if (found != calls.all.end()) {
+        (*found)->state_ = State::cancelled;
+    }
+    return found != calls.all.end();
 }
 
 } // namespace gx::core

@@ -11,6 +11,8 @@ namespace gx::core {
 struct Listener {
     gx_done_callback callback;
     void* user_data;
+
+    bool operator==(const Listener&) const = default;
 };
 
 /// A listener's call, which counts as owed while this exists. A plug-in that is being unloaded
@@ -23,6 +25,9 @@ public:
     OwedCall(const OwedCall&) = delete;
     OwedCall& operator=(const OwedCall&) = delete;
 
+    /// Ends the time in which the call can be cancelled. Returns false if it has been.
+    bool begin();
+
     /// Does nothing if the call was cancelled.
     void make(gx_status status, const char* message);
 
@@ -31,6 +36,9 @@ public:
 
     /// Those that have not begun.
     static void cancel(gx_done_callback callback);
+
+    /// One such call. Returns whether there was one.
+    static bool cancel(Listener listener);
 
 private:
     enum class State { waiting, running, cancelled };

@@ -220,6 +220,14 @@ internal sealed unsafe class Exports(Func<string, IntPtr> find)
         (delegate* unmanaged[Cdecl]<IntPtr, byte*, gx_value*, int>)find("gx_mirror_pull_field");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, int> gx_mirror_release =
         (delegate* unmanaged[Cdecl]<IntPtr, int>)find("gx_mirror_release");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, gx_launch_config*, gx_value*, uint, IntPtr, void*, int> gx_run_async =
+        (delegate* unmanaged[Cdecl]<IntPtr, gx_launch_config*, gx_value*, uint, IntPtr, void*, int>)find("gx_run_async");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, void*, ulong, gx_compile_options*, IntPtr, void*, IntPtr*, int> gx_module_compile_async =
+        (delegate* unmanaged[Cdecl]<IntPtr, void*, ulong, gx_compile_options*, IntPtr, void*, IntPtr*, int>)find("gx_module_compile_async");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, byte*, gx_compile_options*, IntPtr, void*, IntPtr*, int> gx_module_compile_file_async =
+        (delegate* unmanaged[Cdecl]<IntPtr, byte*, gx_compile_options*, IntPtr, void*, IntPtr*, int>)find("gx_module_compile_file_async");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, void*, uint*, int> gx_cancel_notification =
+        (delegate* unmanaged[Cdecl]<IntPtr, void*, uint*, int>)find("gx_cancel_notification");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, byte*, gx_value*, int> gx_module_write_value =
         (delegate* unmanaged[Cdecl]<IntPtr, byte*, gx_value*, int>)find("gx_module_write_value");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, byte*, gx_value*, int> gx_module_read_value =

@@ -987,6 +987,51 @@ internal static unsafe partial class Abi
         return result;
     }
 
+    // As gx_run, but it returns once the host data is uploaded, and does not wait for earlier
+    // work. A thread of gx's own copies back after the kernel, and then calls back. Until then,
+    // leave the host data valid and untouched. The gx_values themselves may go at once.
+    public static int gx_run_async(KernelHandle? kernel, gx_launch_config* config, gx_value* values, uint count, IntPtr callback, void* user_data)
+    {
+        int result = Loader.Exports.gx_run_async(GxHandle.ValueOf(kernel), config, values, count, callback, user_data);
+        GC.KeepAlive(kernel);
+        return result;
+    }
+
+    // As gx_module_compile_bytes, on a new thread. `*out` is set just before the call back, and
+    // must stay valid until then. All else is copied.
+    public static int gx_module_compile_async(ContextHandle? context, void* data, ulong bytes, gx_compile_options* options, IntPtr callback, void* user_data, out ModuleHandle @out)
+    {
+        IntPtr raw_out = default;
+        @out = new ModuleHandle();
+        int result = Loader.Exports.gx_module_compile_async(GxHandle.ValueOf(context), data, bytes, options, callback, user_data, &raw_out);
+        GC.KeepAlive(context);
+        @out.Adopt(raw_out);
+        return result;
+    }
+
+    // The same for a file, which that thread reads.
+    public static int gx_module_compile_file_async(ContextHandle? context, string? path, gx_compile_options* options, IntPtr callback, void* user_data, out ModuleHandle @out)
+    {
+        using var raw_path = new Utf8(path);
+        IntPtr raw_out = default;
+        @out = new ModuleHandle();
+        int result = Loader.Exports.gx_module_compile_file_async(GxHandle.ValueOf(context), raw_path.Pointer, options, callback, user_data, &raw_out);
+        GC.KeepAlive(context);
+        @out.Adopt(raw_out);
+        return result;
+    }
+
+    // Drops the owed call that has this callback and data, and says whether that was in time. If
+    // so, the work still runs, but gx leaves a run's host data and a compile's `*out` alone for
+    // good. If not, the call has come or will come. Does not wait.
+    public static int gx_cancel_notification(IntPtr callback, void* user_data, out uint @out)
+    {
+        uint raw_out = default;
+        int result = Loader.Exports.gx_cancel_notification(callback, user_data, &raw_out);
+        @out = raw_out;
+        return result;
+    }
+
     // The module does not keep alive the buffer, texture or mirror that a variable is given.
     public static int gx_module_write_value(ModuleHandle? module, string? name, gx_value* value)
     {

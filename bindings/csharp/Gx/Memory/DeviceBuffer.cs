@@ -121,13 +121,23 @@ public sealed unsafe class DeviceBuffer<T> : GpuBuffer<T>
 
     /// <summary>Queues an upload. Leave the memory untouched until the task ends.</summary>
     public Task CopyFromAsync(ReadOnlyMemory<T> source, GpuStream stream) =>
+        CopyFromAsync(source, stream, CancellationToken.None);
+
+    /// <summary>The same, with a token that ends the wait.</summary>
+    /// <remarks>The copy goes on, and keeps the memory pinned. Await the stream before using that again.</remarks>
+    public Task CopyFromAsync(ReadOnlyMemory<T> source, GpuStream stream, CancellationToken cancellationToken) =>
         Completion.OfCopy(Require.NotNull(stream), source, host =>
-            Buffers.Copy(Native, Buffers.OnHost<T>((void*)host, source.Length), stream, this));
+            Buffers.Copy(Native, Buffers.OnHost<T>((void*)host, source.Length), stream, this), cancellationToken);
 
     /// <summary>Queues a download. Leave the memory untouched until the task ends.</summary>
     public Task CopyToAsync(Memory<T> destination, GpuStream stream) =>
+        CopyToAsync(destination, stream, CancellationToken.None);
+
+    /// <summary>The same, with a token that ends the wait.</summary>
+    /// <remarks>The copy goes on, and keeps the memory pinned. Await the stream before using that again.</remarks>
+    public Task CopyToAsync(Memory<T> destination, GpuStream stream, CancellationToken cancellationToken) =>
         Completion.OfCopy<T>(Require.NotNull(stream), destination, host =>
-            Buffers.Copy(Buffers.OnHost<T>((void*)host, destination.Length), Native, stream, this));
+            Buffers.Copy(Buffers.OnHost<T>((void*)host, destination.Length), Native, stream, this), cancellationToken);
 
     /// <summary>Sets every element.</summary>
     public void Fill(T value, GpuStream? stream = null) => Buffers.Fill(Native, &value, stream, this);

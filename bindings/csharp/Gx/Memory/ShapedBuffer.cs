@@ -75,8 +75,13 @@ public abstract unsafe class ShapedBuffer<T> : GpuBuffer<T>
 
     /// <summary>Queues an upload of every element. Leave the memory untouched until the task ends.</summary>
     public Task CopyFromAsync(ReadOnlyMemory<T> source, GpuStream stream) =>
+        CopyFromAsync(source, stream, CancellationToken.None);
+
+    /// <summary>The same, with a token that ends the wait.</summary>
+    /// <remarks>The copy goes on, and keeps the memory pinned. Await the stream before using that again.</remarks>
+    public Task CopyFromAsync(ReadOnlyMemory<T> source, GpuStream stream, CancellationToken cancellationToken) =>
         Completion.OfCopy(Require.NotNull(stream), source, host =>
-            Copy(Native, Buffers.OnHost<T>((void*)host, source.Length), stream));
+            Copy(Native, Buffers.OnHost<T>((void*)host, source.Length), stream), cancellationToken);
 
     /// <summary>Downloads every element, into rows with no gaps between them.</summary>
     public void CopyTo(Span<T> destination) => CopyTo(destination, Whole);
@@ -121,8 +126,13 @@ public abstract unsafe class ShapedBuffer<T> : GpuBuffer<T>
 
     /// <summary>Queues a download of every element. Leave the memory untouched until the task ends.</summary>
     public Task CopyToAsync(Memory<T> destination, GpuStream stream) =>
+        CopyToAsync(destination, stream, CancellationToken.None);
+
+    /// <summary>The same, with a token that ends the wait.</summary>
+    /// <remarks>The copy goes on, and keeps the memory pinned. Await the stream before using that again.</remarks>
+    public Task CopyToAsync(Memory<T> destination, GpuStream stream, CancellationToken cancellationToken) =>
         Completion.OfCopy<T>(Require.NotNull(stream), destination, host =>
-            Copy(Buffers.OnHost<T>((void*)host, destination.Length), Native, stream));
+            Copy(Buffers.OnHost<T>((void*)host, destination.Length), Native, stream), cancellationToken);
 
     /// <summary>Uploads rows of another number, which start <paramref name="rowPitch"/> bytes apart.</summary>
     /// <remarks>

@@ -1,32 +1,19 @@
 using System.Buffers;
-using System.Runtime.InteropServices;
 
 namespace Gx;
 
-/// <summary>A task that the native library ends, so that no thread waits for it.</summary>
-internal sealed unsafe class Completion
+/// <summary>Tasks that the native library ends, so that no thread waits for them.</summary>
+internal static unsafe class Completion
 {
-    private static readonly gx_done_callback s_onDone = OnDone;
-    private static readonly IntPtr s_callback = Marshal.GetFunctionPointerForDelegate(s_onDone);
+    public static Task Of(StreamHandle stream, CancellationToken token) =>
+        Wait((callback, data) => gx_stream_notify(stream, callback, data), token);
 
-    // Continuations must not run on the library's thread, which serves every other task too.
-    private readonly TaskCompletionSource<bool> _source = new(TaskCreationOptions.RunContinuationsAsynchronously);
-    private MemoryHandle _pin;
-
-#if NETSTANDARD
-    // An unloaded domain can take no calls, and its pins go while copies may still be using them.
-    static Completion() => AppDomain.CurrentDomain.DomainUnload += (_, _) =>
-        SpinWait.SpinUntil(() => gx_count_notifications(s_callback, out ulong owed) != GX_OK || owed == 0);
-
-#endif
-    private delegate int Notify<in THandle>(THandle handle, IntPtr callback, void* userData);
-
-    public static Task Of(StreamHandle stream) => new Completion().Start(stream, gx_stream_notify);
-
-    public static Task Of(EventHandle marker) => new Completion().Start(marker, gx_event_notify);
+    public static Task Of(EventHandle marker, CancellationToken token) =>
+        Wait((callback, data) => gx_event_notify(marker, callback, data), token);
 
     /// <summary>Keeps <paramref name="memory"/> pinned until the copy that is queued on it is done.</summary>
-    public static Task OfCopy<T>(GpuStream stream, ReadOnlyMemory<T> memory, Action<IntPtr> queueCopy)
+    public static Task OfCopy<T>(
+        GpuStream stream, ReadOnlyMemory<T> memory, Action<IntPtr> queueCopy, CancellationToken token)
     {
         if (stream.IsRecording)
         {
@@ -35,59 +22,128 @@ internal sealed unsafe class Completion
                 "Copy from or to a HostBuffer on the stream instead.", 0);
         }
 
-        var completion = new Completion { _pin = Pins.Of(memory) };
-        try
+        MemoryHandle pin = Pins.Of(memory);
+        int Queue(IntPtr callback, void* data)
         {
-            queueCopy((IntPtr)completion._pin.Pointer);
-            return completion.Start(stream.Handle, gx_stream_notify);
-        }
-        catch
-        {
-            // The copy may be under way, and the first error is the one to report.
-            if (!stream.Handle.IsClosed)
+            try
             {
+                queueCopy((IntPtr)pin.Pointer);
+                Check(gx_stream_notify(stream.Handle, callback, data));
+                return GX_OK;
+            }
+            catch when (!stream.Handle.IsClosed)
+            {
+                // The copy may be under way, and the first error is the one to report.
                 _ = gx_stream_synchronize(stream.Handle);
+                throw;
             }
-
-            completion._pin.Dispose();
-            throw;
         }
+
+        return new Completion<bool>(() => true, () => pin.Dispose()) { OutlivesCancelling = true }.Start(Queue, token);
     }
 
-    private static void OnDone(void* userData, int status, byte* message)
+    private static Task<bool> Wait(DoneCallback.Request request, CancellationToken token) =>
+        new Completion<bool>(() => true, () => { }).Start(request, token);
+}
+
+/// <summary>One such task.</summary>
+/// <param name="collect">Gives the result, after a success.</param>
+/// <param name="release">Frees what the work needed, whatever the outcome, before the task ends.</param>
+internal sealed class Completion<T>(Func<T> collect, Action release) : DoneCallback
+{
+    // Continuations must not run on the library's thread, which serves every other task too.
+    private readonly TaskCompletionSource<T> _source = new(TaskCreationOptions.RunContinuationsAsynchronously);
+    private CancellationTokenRegistration _registration;
+
+    /// <summary>For work that uses the host's memory until it ends, even if no one waits for it.</summary>
+    public bool OutlivesCancelling { get; init; }
+
+    public Task<T> Start(Request request, CancellationToken token)
     {
-        NativeThread.Disown();
-        var root = GCHandle.FromIntPtr((IntPtr)userData);
-        var completion = (Completion)root.Target!;
-        root.Free();
+        if (token.IsCancellationRequested)
+        {
+            release();
+            return Task.FromCanceled<T>(token);
+        }
+
         try
         {
-            completion._pin.Dispose();
-            if (status != GX_OK)
-            {
-                throw From(status, Utf8.Read(message), 0);
-            }
-
-            completion._source.SetResult(true);
-        }
-        catch (Exception error)
-        {
-            completion._source.SetException(error);
-        }
-    }
-
-    private Task<bool> Start<THandle>(THandle handle, Notify<THandle> notify)
-    {
-        var root = GCHandle.Alloc(this);
-        try
-        {
-            Check(notify(handle, s_callback, (void*)GCHandle.ToIntPtr(root)));
-            return _source.Task;
+            Subscribe(request);
         }
         catch
         {
-            root.Free();
+            release();
             throw;
+        }
+
+        if (token.CanBeCanceled)
+        {
+            Watch(token);
+        }
+
+        return _source.Task;
+    }
+
+    protected override void OnDone(GxException? error)
+    {
+        try
+        {
+            T result;
+            try
+            {
+                result = error is null ? collect() : throw error;
+            }
+            finally
+            {
+                release();
+            }
+
+            _source.TrySetResult(result);
+        }
+        catch (Exception thrown)
+        {
+            _source.TrySetException(thrown);
+        }
+
+        StopWatching();
+    }
+
+    private void Watch(CancellationToken token)
+    {
+        CancellationTokenRegistration registration = token.Register(() => Cancel(token));
+        lock (_source)
+        {
+            _registration = registration;
+        }
+
+        if (_source.Task.IsCompleted)
+        {
+            StopWatching();
+        }
+    }
+
+    // A token may live as long as the service, and would keep every task that it was given.
+    private void StopWatching()
+    {
+        CancellationTokenRegistration registration;
+        lock (_source)
+        {
+            (registration, _registration) = (_registration, default);
+        }
+
+        registration.Dispose();
+    }
+
+    private void Cancel(CancellationToken token)
+    {
+        if (OutlivesCancelling)
+        {
+            _source.TrySetCanceled(token);
+        }
+        else if (TryUnsubscribe())
+        {
+            release();
+            _source.TrySetCanceled(token);
         }
     }
 }

@@ -26,7 +26,10 @@ public sealed class GpuEvent : IDisposable
     public void Synchronize() => Check(gx_event_synchronize(Handle));
 
     /// <summary>A task that ends when the stream reaches the last recording. No thread waits.</summary>
-    public Task SynchronizeAsync() => Completion.Of(Handle);
+    public Task SynchronizeAsync() => SynchronizeAsync(CancellationToken.None);
+
+    /// <summary>The same, with a token that ends the wait. The work goes on.</summary>
+    public Task SynchronizeAsync(CancellationToken cancellationToken) => Completion.Of(Handle, cancellationToken);
 
     /// <summary>Lets <c>await</c> take the event itself.</summary>
     public TaskAwaiter GetAwaiter() => SynchronizeAsync().GetAwaiter();

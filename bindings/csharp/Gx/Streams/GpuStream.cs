@@ -47,7 +47,10 @@ public sealed unsafe class GpuStream : IDisposable
     public void Synchronize() => Check(gx_stream_synchronize(Handle));
 
     /// <summary>A task that ends with the work queued so far, or with its fault. No thread waits.</summary>
-    public Task SynchronizeAsync() => Completion.Of(Handle);
+    public Task SynchronizeAsync() => SynchronizeAsync(CancellationToken.None);
+
+    /// <summary>The same, with a token that ends the wait. The work goes on.</summary>
+    public Task SynchronizeAsync(CancellationToken cancellationToken) => Completion.Of(Handle, cancellationToken);
 
     /// <summary>Lets <c>await</c> take the stream itself.</summary>
     public TaskAwaiter GetAwaiter() => SynchronizeAsync().GetAwaiter();
