@@ -57,6 +57,36 @@ gx_status gx_context_set_checks(gx_context context, uint32_t enabled) {
     return guarded([&] { object(context)->set_checked(enabled != 0); });
 }
 
+static_assert(GX_CPU_CHECK_RACES == static_cast<int>(driver::Check::races) &&
+              GX_CPU_CHECK_WARP_SYNCHRONOUS == static_cast<int>(driver::Check::warp_synchronous) &&
+              GX_CPU_CHECK_UNSET == static_cast<int>(driver::Check::unset) &&
+              GX_CPU_CHECK_STREAMS == static_cast<int>(driver::Check::streams) &&
+              GX_CPU_CHECK_OVERRUNS == static_cast<int>(driver::Check::overruns) &&
+              GX_CPU_CHECK_BARRIERS == static_cast<int>(driver::Check::barriers) &&
+              GX_CPU_CHECK_ALL == driver::all_checks);
+
+gx_status gx_context_get_cpu_checks(gx_context context, uint32_t* out) {
+    return answer(out, [&] { return object(context)->device().checking().checks; });
+}
+
+gx_status gx_context_set_cpu_checks(gx_context context, uint32_t checks) {
+    return guarded([&] {
+        object(context)->device().change_checking(
+            [&](driver::Checking& checking) { checking.checks = checks; });
+    });
+}
+
+gx_status gx_context_get_cpu_timeout(gx_context context, uint32_t* milliseconds) {
+    return answer(milliseconds, [&] { return object(context)->device().checking().timeout_ms; });
+}
+
+gx_status gx_context_set_cpu_timeout(gx_context context, uint32_t milliseconds) {
+    return guarded([&] {
+        object(context)->device().change_checking(
+            [&](driver::Checking& checking) { checking.timeout_ms = milliseconds; });
+    });
+}
+
 gx_status gx_context_get_stream(gx_context context, gx_stream* out) {
     return create(out, [&] { return std::make_shared<core::Stream>(object(context)); });
 }

@@ -19,6 +19,7 @@ LAYERS = [
     "cpu/codegen",
     "cpu/builtins",
     "cpu/isa",
+    "cpu/checks",
     "cpu/loader",
     "cpu/table",
     "cpu",

@@ -1,5 +1,6 @@
 gx_add_layer(core USES base platform driver reflect compiler cpu transfer abi SOURCES
   arguments/arguments.cpp
+  arguments/described_arguments.cpp
   arguments/handle_argument.cpp
   buffers/buffer.cpp
   buffers/copies.cpp

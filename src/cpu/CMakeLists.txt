@@ -1,8 +1,29 @@
+if(NOT GX_CPU_DEVICE)
+  gx_add_layer(cpu USES base driver SOURCES absent.cpp)
+  return()
+endif()
+
 gx_add_layer(cpu USES base platform driver ptx reflect SOURCES
   api.cpp
   builtins/call.cpp
   builtins/device_runtime.cpp
   builtins/printf.cpp
+  checks/barrier_check.cpp
+  checks/block_checker.cpp
+  checks/grid_checker.cpp
+  checks/knowledge.cpp
+  checks/overrun_check.cpp
+  checks/plan.cpp
+  checks/race_check.cpp
+  checks/race_rules.cpp
+  checks/roots.cpp
+  checks/signals.cpp
+  checks/thread_order.cpp
+  checks/touch.cpp
+  checks/unset_check.cpp
+  checks/unset_memory.cpp
+  checks/unset_registers.cpp
+  checks/watched_memory.cpp
   codegen/address_patterns.cpp
   codegen/emitter.cpp
   codegen/invariants.cpp
@@ -42,13 +63,17 @@ gx_add_layer(cpu USES base platform driver ptx reflect SOURCES
   machine/warp.cpp
   program/executable.cpp
   runtime/attributes.cpp
+  runtime/checking.cpp
   runtime/context.cpp
   runtime/copy.cpp
+  runtime/footprint.cpp
   runtime/kernel_limits.cpp
   runtime/memory.cpp
   runtime/registry.cpp
+  runtime/set_bits.cpp
   runtime/storage.cpp
   runtime/stream.cpp
+  runtime/stream_order.cpp
   runtime/threads.cpp
   table/allocations.cpp
   table/contexts.cpp

@@ -1,9 +1,12 @@
 #pragma once
 
+#include "driver/checking.hpp"
+
 #include <cuda.h>
 #include <cudaTypedefs.h>
 
 #include <functional>
+#include <span>
 #include <string>
 
 // Each function is listed with the version of its PFN_ type. That is the version to ask the driver
@@ -143,7 +146,22 @@ struct Api {
     std::string (*describe_last_error)() = nullptr;
 
     /// Queues a function, which may use the device's memory as the host's. Null for a GPU.
-    CUresult (*run_on_host)(CUstream, const std::function<void()>&) = nullptr;
+    CUresult (*run_on_host)(CUstream, const std::function<void()>&,
+                            std::span<const HostUse>) = nullptr;
+
+    // These too are null for a GPU.
+
+    /// Retains the primary context of a device that is not listed, and that nothing else holds.
+    CUresult (*retain_private_device)(int* ordinal) = nullptr;
+
+    CUresult (*get_checking)(CUcontext, Checking*) = nullptr;
+    CUresult (*set_checking)(CUcontext, Checking) = nullptr;
+
+    /// Describes the arguments of this thread's launches and graph nodes, until it is called again.
+    void (*describe_arguments)(std::span<const ArgumentArray>) = nullptr;
+
+    /// Says that an allocation consists of these arrays, and of padding.
+    CUresult (*describe_parts)(CUdeviceptr, std::span<const ArgumentArray>) = nullptr;
 
     /// The part of a device's name before the colon: "cuda" or "cpu".
     const char* family = "";

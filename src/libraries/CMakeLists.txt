@@ -5,6 +5,7 @@ gx_add_layer(libraries USES algorithms SOURCES
   cufft.cpp
   dlpack.cpp
   fft.cpp
+  host_uses.cpp
   nccl.cpp
   optional_library.cpp
 )

@@ -17,9 +17,9 @@ void queue_math(Job& job, const Work& work) {
         return context.device().attachment<GpuLibrary>().queue(job, work);
     }
     const core::Submission submission(job.target().queue, job.uses());
-    context.driver().check(
-        context.api().run_on_host(submission.stream(), [work] { run_on_host(work); }),
-        "queue a library's work");
+    context.driver().check(context.api().run_on_host(
+                               submission.stream(), [work] { run_on_host(work); }, uses_of(work)),
+                           "queue a library's work");
 }
 
 } // namespace gx::libraries

@@ -240,6 +240,14 @@ type
     // Set the heap and the printf buffer before the first kernel that uses them.
     procedure SetLimit(Which: TGxLimit; Bytes: Int64);
 
+    // A CPU device's contexts share its checks and its timeout, which hold for the work and memory
+    // that follow. A GPU has neither, and ignores what is set. A finding is a fault.
+    function CpuChecks: TGxCpuChecks;
+    procedure SetCpuChecks(Checks: TGxCpuChecks);
+    // How long a launch may run. 0 is no limit.
+    function CpuTimeout: Cardinal;
+    procedure SetCpuTimeout(Milliseconds: Cardinal);
+
     // Why a fault has ended the device's use, or '' if none has. It does not wait.
     function Fault: string;
     // Calls the handler once, when a call has met a fault: by default on gx's own thread.

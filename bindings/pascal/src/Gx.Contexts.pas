@@ -55,6 +55,10 @@ type
     procedure PopCurrent;
     function Limit(Which: TGxLimit): Int64;
     procedure SetLimit(Which: TGxLimit; Bytes: Int64);
+    function CpuChecks: TGxCpuChecks;
+    procedure SetCpuChecks(Checks: TGxCpuChecks);
+    function CpuTimeout: Cardinal;
+    procedure SetCpuTimeout(Milliseconds: Cardinal);
     function Fault: string;
     procedure NotifyFault(const Handler: TGxDoneEvent); overload;
     procedure NotifyFault(const Handler: TGxDoneEvent; Thread: TGxThread); overload;
@@ -372,6 +376,39 @@ end;
 procedure TGxContext.SetLimit(Which: TGxLimit; Bytes: Int64);
 begin
   Check(gx_context_set_limit(FHandle, Ord(Which), UInt64(Bytes)));
+end;
+
+function TGxContext.CpuChecks: TGxCpuChecks;
+var
+  Bits: UInt32;
+  Each: TGxCpuCheck;
+begin
+  Check(gx_context_get_cpu_checks(FHandle, @Bits));
+  Result := [];
+  for Each := Low(TGxCpuCheck) to High(TGxCpuCheck) do
+    if Odd(Bits shr Ord(Each)) then
+      Include(Result, Each);
+end;
+
+procedure TGxContext.SetCpuChecks(Checks: TGxCpuChecks);
+var
+  Bits: UInt32;
+  Each: TGxCpuCheck;
+begin
+  Bits := 0;
+  for Each in Checks do
+    Bits := Bits or (UInt32(1) shl Ord(Each));
+  Check(gx_context_set_cpu_checks(FHandle, Bits));
+end;
+
+function TGxContext.CpuTimeout: Cardinal;
+begin
+  Check(gx_context_get_cpu_timeout(FHandle, @Result));
+end;
+
+procedure TGxContext.SetCpuTimeout(Milliseconds: Cardinal);
+begin
+  Check(gx_context_set_cpu_timeout(FHandle, Milliseconds));
 end;
 
 function TGxContext.Fault: string;

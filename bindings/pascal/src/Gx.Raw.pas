@@ -52,6 +52,19 @@ const
   GX_LIMIT_HEAP = Int32(1);
   // What holds printf's lines until the host next waits.
   GX_LIMIT_PRINTF = Int32(2);
+  // Between threads, in shared and global memory.
+  GX_CPU_CHECK_RACES = Int32(1);
+  // Races within a warp on volatile memory.
+  GX_CPU_CHECK_WARP_SYNCHRONOUS = Int32(2);
+  // Uses of memory that was never written.
+  GX_CPU_CHECK_UNSET = Int32(4);
+  // Work on the same bytes that nothing orders.
+  GX_CPU_CHECK_STREAMS = Int32(8);
+  // Past a slice, or an array of a run or a mirror.
+  GX_CPU_CHECK_OVERRUNS = Int32(16);
+  // Misused barriers and warp masks.
+  GX_CPU_CHECK_BARRIERS = Int32(32);
+  GX_CPU_CHECK_ALL = Int32(63);
   // Bytes, of which only the number is checked.
   GX_TYPE_UNKNOWN = Int32(0);
   // One byte.
@@ -614,9 +627,9 @@ var
   gx_device_count: function(out &out: UInt32): gx_status; cdecl;
   // Describes a device without opening it. `index` is below gx_device_count's result.
   gx_device_get_info: function(index: UInt32; &out: Pgx_device_info): gx_status; cdecl;
-  // `device` is "cuda:N", "cpu", "cpu:N" or "any". NULL means GX_DEVICE, else "cuda:0". A device
-  // or driver that is missing is GX_ERROR_UNAVAILABLE. Opening a GPU takes a moment the first
-  // time.
+  // `device` is "cuda:N", "cpu", "cpu:N", "any", or "cpu:new" for a CPU device that no other
+  // context shares. NULL means GX_DEVICE, else "cuda:0". A device or driver that is missing is
+  // GX_ERROR_UNAVAILABLE. Opening a GPU takes a moment the first time.
   gx_context_create: function(device: PAnsiChar; out &out: gx_context): gx_status; cdecl;
   // Once its last child is released too, the context waits for its work and frees its memory.
   gx_context_release: function(context: gx_context): gx_status; cdecl;
@@ -639,6 +652,17 @@ var
   gx_context_get_memory: function(context: gx_context; &out: Pgx_memory_info): gx_status; cdecl;
   // Turns checks of addresses, limits and element types on or off. GX_CHECKS=0 starts them off.
   gx_context_set_checks: function(context: gx_context; enabled: UInt32): gx_status; cdecl;
+  // Reads the GX_CPU_CHECK_ values that are on. They start as GX_CPU_CHECKS says. A GPU has
+  // none.
+  gx_context_get_cpu_checks: function(context: gx_context; out &out: UInt32): gx_status; cdecl;
+  // Sets them, for the work and memory that follow, in all the contexts of a CPU device. On a
+  // GPU it does nothing, so that one test can run on both.
+  gx_context_set_cpu_checks: function(context: gx_context; checks: UInt32): gx_status; cdecl;
+  // Reads how long a launch on the CPU device may run before it is a fault. 0 is no limit.
+  gx_context_get_cpu_timeout: function(context: gx_context; out milliseconds: UInt32): gx_status;
+    cdecl;
+  // Sets that, like the checks. It starts as GX_CPU_TIMEOUT_MS says.
+  gx_context_set_cpu_timeout: function(context: gx_context; milliseconds: UInt32): gx_status; cdecl;
   // Gives a new handle to the default stream.
   gx_context_get_stream: function(context: gx_context; out &out: gx_stream): gx_status; cdecl;
   // Gives the CUcontext, which is the device's primary context.
@@ -1166,6 +1190,10 @@ begin
   @gx_context_set_limit := Source.Find('gx_context_set_limit');
   @gx_context_get_memory := Source.Find('gx_context_get_memory');
   @gx_context_set_checks := Source.Find('gx_context_set_checks');
+  @gx_context_get_cpu_checks := Source.Find('gx_context_get_cpu_checks');
+  @gx_context_set_cpu_checks := Source.Find('gx_context_set_cpu_checks');
+  @gx_context_get_cpu_timeout := Source.Find('gx_context_get_cpu_timeout');
+  @gx_context_set_cpu_timeout := Source.Find('gx_context_set_cpu_timeout');
   @gx_context_get_stream := Source.Find('gx_context_get_stream');
   @gx_context_get_native := Source.Find('gx_context_get_native');
   @gx_context_push := Source.Find('gx_context_push');

@@ -101,6 +101,10 @@ type
   // What a device sets aside for each thread's recursion, for malloc and new, and for printf.
   TGxLimit = (Stack, Heap, Printf);
 
+  // What the CPU device can look for in kernels. See the manual's page on testing them.
+  TGxCpuCheck = (Races, WarpSynchronous, Unset, Streams, Overruns, Barriers);
+  TGxCpuChecks = set of TGxCpuCheck;
+
   // Start from Default(TGxSampler).
   TGxSampler = record
     LinearFilter: Boolean; // Integer texels need NormalizedRead for it.

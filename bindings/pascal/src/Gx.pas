@@ -72,6 +72,8 @@ type
   TGxNumber = Gx.Types.TGxNumber;
   TGxSampler = Gx.Types.TGxSampler;
   TGxLimit = Gx.Types.TGxLimit;
+  TGxCpuCheck = Gx.Types.TGxCpuCheck;
+  TGxCpuChecks = Gx.Types.TGxCpuChecks;
   TGxThread = Gx.Types.TGxThread;
   TGxDoneEvent = Gx.Types.TGxDoneEvent;
   TGxModuleEvent = Gx.Api.TGxModuleEvent;
@@ -80,7 +82,8 @@ type
   {$I Gx.Vectors.inc}
 
   TGx = record
-    // Device is 'cuda:N', 'cpu', 'cpu:N' or 'any'. By default it is GX_DEVICE, else 'cuda:0'.
+    // Device is 'cuda:N', 'cpu', 'cpu:N', 'any', or 'cpu:new' for a CPU device that no other
+    // context shares. By default it is GX_DEVICE, else 'cuda:0'.
     class function Open(const Device: string = ''): IGxContext; static;
     // The GPUs, and then the CPU devices.
     class function Devices: TArray<TGxDeviceInfo>; static;

@@ -4,6 +4,15 @@
 #define GX_LIMIT_HEAP 1   /**< All that malloc and new can give in kernels. */
 #define GX_LIMIT_PRINTF 2 /**< What holds printf's lines until the host next waits. */
 
+/* What the CPU device can look for in kernels. A finding is a fault. */
+#define GX_CPU_CHECK_RACES 1            /**< Between threads, in shared and global memory. */
+#define GX_CPU_CHECK_WARP_SYNCHRONOUS 2 /**< Races within a warp on volatile memory. */
+#define GX_CPU_CHECK_UNSET 4            /**< Uses of memory that was never written. */
+#define GX_CPU_CHECK_STREAMS 8          /**< Work on the same bytes that nothing orders. */
+#define GX_CPU_CHECK_OVERRUNS 16        /**< Past a slice, or an array of a run or a mirror. */
+#define GX_CPU_CHECK_BARRIERS 32        /**< Misused barriers and warp masks. */
+#define GX_CPU_CHECK_ALL 63
+
 /** Its strings live as long as the process. */
 typedef struct gx_device_info {
     uint32_t struct_size;
@@ -35,8 +44,9 @@ GX_API(1) gx_status gx_device_count(uint32_t* out);
 /** Describes a device without opening it. `index` is below gx_device_count's result. */
 GX_API(1) gx_status gx_device_get_info(uint32_t index, gx_device_info* out);
 
-/** `device` is "cuda:N", "cpu", "cpu:N" or "any". NULL means GX_DEVICE, else "cuda:0". A device or
- *  driver that is missing is GX_ERROR_UNAVAILABLE. Opening a GPU takes a moment the first time. */
+/** `device` is "cuda:N", "cpu", "cpu:N", "any", or "cpu:new" for a CPU device that no other context
+ *  shares. NULL means GX_DEVICE, else "cuda:0". A device or driver that is missing is
+ *  GX_ERROR_UNAVAILABLE. Opening a GPU takes a moment the first time. */
 GX_API(1) gx_status gx_context_create(const char* device, gx_context* out);
 /** Once its last child is released too, the context waits for its work and frees its memory. */
 GX_API(1) gx_status gx_context_release(gx_context context);
@@ -56,6 +66,15 @@ GX_API(2) gx_status gx_context_set_limit(gx_context context, uint32_t limit, uin
 GX_API(1) gx_status gx_context_get_memory(gx_context context, gx_memory_info* out);
 /** Turns checks of addresses, limits and element types on or off. GX_CHECKS=0 starts them off. */
 GX_API(1) gx_status gx_context_set_checks(gx_context context, uint32_t enabled);
+/** Reads the GX_CPU_CHECK_ values that are on. They start as GX_CPU_CHECKS says. A GPU has none. */
+GX_API(2) gx_status gx_context_get_cpu_checks(gx_context context, uint32_t* out);
+/** Sets them, for the work and memory that follow, in all the contexts of a CPU device. On a GPU
+ *  it does nothing, so that one test can run on both. */
+GX_API(2) gx_status gx_context_set_cpu_checks(gx_context context, uint32_t checks);
+/** Reads how long a launch on the CPU device may run before it is a fault. 0 is no limit. */
+GX_API(2) gx_status gx_context_get_cpu_timeout(gx_context context, uint32_t* milliseconds);
+/** Sets that, like the checks. It starts as GX_CPU_TIMEOUT_MS says. */
+GX_API(2) gx_status gx_context_set_cpu_timeout(gx_context context, uint32_t milliseconds);
 /** Gives a new handle to the default stream. */
 GX_API(1) gx_status gx_context_get_stream(gx_context context, gx_stream* out);
 /** Gives the CUcontext, which is the device's primary context. */

@@ -6,6 +6,8 @@
 #include <functional>
 #include <optional>
 
+#include <chrono>
+
 namespace gx {
 
 /// What a device sets aside for its kernels.
@@ -15,13 +17,37 @@ enum class Limit : std::uint32_t {
     printf_buffer = GX_LIMIT_PRINTF, ///< For the lines printed until the host next waits.
 };
 
+/// What the CPU device can look for in kernels. Join them with |, and take one away with & ~.
+enum class CpuChecks : std::uint32_t {
+    none = 0,
+    races = GX_CPU_CHECK_RACES,                       ///< In shared and global memory.
+    warp_synchronous = GX_CPU_CHECK_WARP_SYNCHRONOUS, ///< Races within a warp on volatile memory.
+    unset = GX_CPU_CHECK_UNSET,                       ///< Uses of memory that was never written.
+    streams = GX_CPU_CHECK_STREAMS,   ///< Work on the same bytes that nothing orders.
+    overruns = GX_CPU_CHECK_OVERRUNS, ///< Past a slice, or an array of a run or a mirror.
+    barriers = GX_CPU_CHECK_BARRIERS, ///< Misused barriers and warp masks.
+    all = GX_CPU_CHECK_ALL,
+};
+
+constexpr CpuChecks operator|(CpuChecks a, CpuChecks b) noexcept {
+    return CpuChecks{static_cast<std::uint32_t>(a) | static_cast<std::uint32_t>(b)};
+}
+
+constexpr CpuChecks operator&(CpuChecks a, CpuChecks b) noexcept {
+    return CpuChecks{static_cast<std::uint32_t>(a) & static_cast<std::uint32_t>(b)};
+}
+
+constexpr CpuChecks operator~(CpuChecks checks) noexcept {
+    return CpuChecks{GX_CPU_CHECK_ALL & ~static_cast<std::uint32_t>(checks)};
+}
+
 /// A device, opened. Everything else is made from it, and may outlive it.
 class Context {
 public:
     /// The device that GX_DEVICE names, else the first GPU.
     Context() : Context(static_cast<const char*>(nullptr)) {}
 
-    /// "cuda:N", "cpu", "cpu:N" or "any".
+    /// "cuda:N", "cpu", "cpu:N", "any", or "cpu:new" for a CPU device of its own.
     explicit Context(const std::string& device) : Context(device.c_str()) {}
     explicit Context(const char* device) : shared_(open(device), gx_context_release) {}
 
@@ -72,6 +98,26 @@ public:
         auto kept = std::make_unique<Handler>(std::move(handler));
         check(gx_context_notify_fault(handle(), relay, kept.get()));
         std::ignore = kept.release();
+    }
+
+    // A CPU device's contexts share these two. A GPU has neither, and ignores what is set.
+
+    CpuChecks cpu_checks() const {
+        return CpuChecks{ask<std::uint32_t>(gx_context_get_cpu_checks)};
+    }
+
+    /// They hold for the work and the memory that follow. A finding is a fault.
+    void set_cpu_checks(CpuChecks checks) const {
+        check(gx_context_set_cpu_checks(handle(), static_cast<std::uint32_t>(checks)));
+    }
+
+    /// How long a launch may run before it is a fault. Zero is no limit.
+    std::chrono::milliseconds cpu_timeout() const {
+        return std::chrono::milliseconds(ask<std::uint32_t>(gx_context_get_cpu_timeout));
+    }
+
+    void set_cpu_timeout(std::chrono::duration<std::uint32_t, std::milli> timeout) const {
+        check(gx_context_set_cpu_timeout(handle(), timeout.count()));
     }
 
     // Code

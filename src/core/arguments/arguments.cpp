@@ -84,7 +84,7 @@ void report_pointer(const Kernel& kernel, const Kernel::Pointer& pointer,
 bool SimpleArguments::admit(const Kernel& kernel, std::span<const gx_value> values,
                             ArgumentChecker& checker) {
     const std::vector<reflect::Member>& parameters = kernel.signature().parameters;
-    if (values.size() != parameters.size() || values.size() > capacity) {
+    if (values.size() != parameters.size() || values.size() > capacity || checker.wants_arrays()) {
         return false;
     }
     for (std::size_t index = 0; index < values.size(); ++index) {
@@ -145,8 +145,10 @@ PackedArguments::PackedArguments(const Kernel& kernel, std::span<const gx_value>
     transfer::Packer packer(signature_,
                             {.is_checked = checker.is_checked(),
                              .takes_host_data = takes_host_data,
+                             .labels_arrays = checker.wants_arrays(),
                              .arguments = values},
                             kernel.module()->check_records(), checker, image_);
+    checker.set_image(image_);
     for (std::size_t index = 0; index < values.size(); ++index) {
         const reflect::Member& parameter = signature_.parameters[index];
         const transfer::Location location{.is_parameter = true, .offset = parameter.offset};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/small_buffer.hpp"
+#include "core/arguments/described_arguments.hpp"
 #include "core/arguments/handle_argument.hpp"
 #include "core/modules/kernel.hpp"
 

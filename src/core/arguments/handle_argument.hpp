@@ -49,6 +49,12 @@ public:
     void refuse_mirrors() noexcept { takes_mirrors_ = false; }
 
     bool is_checked() const noexcept { return addresses_ == Addresses::checked; }
+    bool wants_arrays() const noexcept { return device_.wants_arrays(); }
+
+    /// Where the arguments were packed, if they were. See DescribedArguments.
+    transfer::PackedImage* image() const noexcept { return image_; }
+    void set_image(transfer::PackedImage& image) noexcept { image_ = &image; }
+
     KeepAlive& keep_alive() noexcept { return keep_alive_; }
 
     /// All that a launch with the arguments admitted here may use.
@@ -64,6 +70,7 @@ private:
     Addresses addresses_;
     Values::Resolver resolve_;
     bool takes_mirrors_ = true;
+    transfer::PackedImage* image_ = nullptr;
     KeepAlive keep_alive_;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/arguments/described_arguments.hpp"
 #include "core/device/context.hpp"
 #include "transfer/packing/packed_image.hpp"
 
@@ -46,6 +47,7 @@ inline void download_ranges(Device& device, transfer::PackedImage& image, const 
 inline void upload_image(Context& context, transfer::PackedImage& image, const Memory& memory) {
     const transfer::PackedImage::Range whole{0, memory.size()};
     upload_ranges(context, image, memory, {&whole, 1});
+    describe_parts(context, image, memory);
 }
 
 /// Comes after no queued work, which suits new memory.

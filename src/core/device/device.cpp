@@ -26,6 +26,14 @@ struct OpenDevices {
 } // namespace
 
 std::shared_ptr<Device> Device::open(DeviceChoice choice) {
+    if (choice.ordinal == DeviceChoice::new_ordinal) {
+        // It is held meanwhile, so that no other thread is given the same one.
+        const driver::Api& api = *choice.api;
+        driver::check(api, api.retain_private_device(&choice.ordinal), "open cpu:new");
+        const auto release = [&](const int* ordinal) { api.DevicePrimaryCtxRelease(*ordinal); };
+        const std::unique_ptr<const int, decltype(release)> held(&choice.ordinal, release);
+        return open(choice);
+    }
     auto& open = immortal<OpenDevices>();
     const std::scoped_lock opening(open.opening);
     const auto slot = std::ranges::find_if(open.slots, [&](const OpenDevices::Slot& candidate) {
@@ -68,6 +76,29 @@ Device::Device(DeviceChoice choice)
       allocator_(std::make_shared<Allocator>(driver_, info_.total_bytes, work_, releases_)),
       parallel_stager_(*driver_), small_download_stager_(*driver_), async_stager_(*driver_) {
     driver_->check(api().DriverGetVersion(&driver_version_), "read the driver's version");
+    wants_arrays_ = checking().checks != 0;
+}
+
+driver::Checking Device::checking() const {
+    driver::Checking checking;
+    if (api().get_checking != nullptr) {
+        driver_->check(api().get_checking(driver_->native(), &checking), "read the checks");
+    }
+    return checking;
+}
+
+void Device::change_checking(FunctionRef<void(driver::Checking&)> change) {
+    const std::scoped_lock lock(checking_mutex_);
+    driver::Checking changed = checking();
+    change(changed);
+    if ((changed.checks & ~driver::all_checks) != 0) {
+        fail(Status::argument, "The checks ", Hex{changed.checks},
+             " are not a combination of GX_CPU_CHECK_ values.");
+    }
+    if (api().set_checking != nullptr) {
+        driver_->check(api().set_checking(driver_->native(), changed), "set the checks");
+        wants_arrays_ = changed.checks != 0;
+    }
 }
 
 compiler::Target Device::target() const noexcept {

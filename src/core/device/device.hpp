@@ -51,6 +51,13 @@ public:
     bool has_faulted() const noexcept;
     void throw_if_faulted() const;
 
+    /// The CPU device's checks of kernels. A GPU has none, and stays so.
+    driver::Checking checking() const;
+    void change_checking(FunctionRef<void(driver::Checking&)> change);
+
+    /// Whether a check is on, and so wants to know what each launch's pointers lead to.
+    bool wants_arrays() const noexcept { return wants_arrays_.load(std::memory_order_relaxed); }
+
     /// The kernel of ptx/convert.ptx, loaded on first need.
     CUfunction converter();
 
@@ -84,6 +91,8 @@ private:
     transfer::ParallelStager parallel_stager_;
     transfer::SmallDownloadStager small_download_stager_;
     transfer::AsyncStager async_stager_;
+    std::mutex checking_mutex_;
+    std::atomic<bool> wants_arrays_ = false;
     std::mutex converter_mutex_;
     driver::OwnedModule converter_module_;
     CUfunction converter_ = nullptr;

@@ -19,10 +19,10 @@ int count_devices(const driver::Api& api) {
     return count;
 }
 
-/// Null where there is no usable driver.
-const driver::Api* find_gpus() {
+/// Null where there is no usable driver, or gx was built without the CPU device.
+const driver::Api* find_family(const driver::Api& (*api)()) {
     try {
-        return &driver::cuda_api();
+        return &api();
     } catch (const Failure& failure) {
         if (failure.status() != Status::unavailable) {
             throw;
@@ -41,28 +41,35 @@ DeviceChoice choose_numbered(const driver::Api& api, int ordinal) {
 
 DeviceChoice choose_named(std::string_view name, std::string_view origin) {
     if (name == "any") {
-        const driver::Api* const gpus = find_gpus();
-        return {gpus != nullptr && count_devices(*gpus) > 0 ? gpus : &cpu::api(), 0};
+        const driver::Api* const gpus = find_family(driver::cuda_api);
+        if (gpus != nullptr && count_devices(*gpus) > 0) {
+            return {gpus, 0};
+        }
     }
-    const std::string_view family = name.substr(0, name.find(':'));
+    const std::string_view family = name == "any" ? "cpu" : name.substr(0, name.find(':'));
+    const bool is_new = name == "cpu:new";
     int ordinal = 0;
     bool is_valid = family == "cuda" || family == "cpu";
-    if (family != name) {
+    if (name.find(':') != std::string_view::npos && !is_new) {
         const char* const end = name.data() + name.size();
         const auto parsed = std::from_chars(name.data() + family.size() + 1, end, ordinal);
         is_valid = is_valid && parsed.ec == std::errc() && parsed.ptr == end && ordinal >= 0;
     }
     if (!is_valid) {
         fail(Status::argument, "'", name, "'", origin,
-             " is not a device. Use cuda:N, cpu, cpu:N or any.");
+             " is not a device. Use cuda:N, cpu, cpu:N, cpu:new or any.");
     }
     try {
-        return choose_numbered(family == "cpu" ? cpu::api() : driver::cuda_api(), ordinal);
+        const driver::Api& api = family == "cpu" ? cpu::api() : driver::cuda_api();
+        return is_new ? DeviceChoice{&api, DeviceChoice::new_ordinal}
+                      : choose_numbered(api, ordinal);
     } catch (const Failure& failure) {
+        const char* const advice = "\nTo run kernels on the processor, choose the device \"cpu\" "
+                                   "or \"any\", or set GX_DEVICE=cpu.";
         throw Failure(failure.status(),
-                      concat("Could not open ", name, origin, ". ", failure.what(),
-                             "\nTo run kernels on the processor, choose the device \"cpu\" or "
-                             "\"any\", or set GX_DEVICE=cpu."),
+                      concat("Could not open ", name, origin, ". ",
+                             name == "any" ? "There is no GPU. " : "", failure.what(),
+                             find_family(cpu::api) != nullptr ? advice : ""),
                       failure.driver_code());
     }
 }
@@ -88,7 +95,8 @@ void fill_description(Description& description, DeviceChoice choice) {
     std::size_t total_bytes = 0;
     check(api.DeviceTotalMem(&total_bytes, device));
     check(api.DeviceGetName(description.name.data(), longest_name, device));
-    description.id = concat(api.family, ':', choice.ordinal);
+    description.id = choice.ordinal < count_devices(api) ? concat(api.family, ':', choice.ordinal)
+                                                         : concat(api.family, ":new");
     description.info = {
         .is_gpu = api.runs_machine_code ? 1U : 0U,
         .id = description.id.c_str(),
@@ -120,7 +128,7 @@ struct Descriptions {
 
 std::vector<DeviceChoice> list_devices() {
     std::vector<DeviceChoice> devices;
-    for (const driver::Api* api : {find_gpus(), &cpu::api()}) {
+    for (const driver::Api* api : {find_family(driver::cuda_api), find_family(cpu::api)}) {
         const int count = api != nullptr ? count_devices(*api) : 0;
         for (int ordinal = 0; ordinal < count; ++ordinal) {
             devices.push_back({api, ordinal});

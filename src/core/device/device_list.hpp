@@ -11,6 +11,9 @@ namespace gx::core {
 struct DeviceChoice {
     const driver::Api* api;
     int ordinal;
+
+    /// Stands for a device that is not listed, and is made for whoever opens it.
+    static constexpr int new_ordinal = -1;
 };
 
 /// The GPUs, if there is a driver, and then the CPU devices.

@@ -47,6 +47,7 @@ void Launch::submit(void** parameters, ArgumentChecker& checker) {
     if (geometry_.is_cooperative) {
         target_.require_live("A cooperative launch");
     }
+    const DescribedArguments described(*kernel_, parameters, checker);
     KeepAlive& uses = checker.uses_of(kernel_->reach(), parameters);
     if (target_.recording) {
         return target_.recording->add_launch(kernel_, geometry_, parameters, std::move(uses));

@@ -96,10 +96,12 @@ struct Mirror::Packing {
                   value.resolve) {
         checker.refuse_mirrors();
         const gx_value& given = value.items.front();
-        transfer::Packer packer(
-            mirror.kernel_->signature(),
-            {.is_checked = checker.is_checked(), .takes_host_data = true, .ignores_const = true},
-            mirror.kernel_->module()->check_records(), checker, image);
+        transfer::Packer packer(mirror.kernel_->signature(),
+                                {.is_checked = checker.is_checked(),
+                                 .takes_host_data = true,
+                                 .ignores_const = true,
+                                 .labels_arrays = checker.wants_arrays()},
+                                mirror.kernel_->module()->check_records(), checker, image);
         const transfer::Location pointer{.is_parameter = true};
         const Type* const element = mirror.pointer_.element;
         const bool has_single_root =
@@ -108,6 +110,12 @@ struct Mirror::Packing {
         if (has_single_root) {
             single_root = image.build(element->size, element->alignment, true);
             image.link(pointer, *single_root);
+            if (checker.wants_arrays()) {
+                image.labels().push_back(
+                    {pointer, mirror.parameter_,
+                     mirror.kernel_->signature().parameters[mirror.parameter_].name, element->size,
+                     &mirror.pointer_, true});
+            }
             packer.pack(mirror.parameter_, given, *element, *single_root);
         } else {
             packer.pack(mirror.parameter_, given, mirror.pointer_, pointer);

@@ -174,6 +174,7 @@ void Graph::update(std::uint32_t launch, Values values) {
 
 /// Leaves the old uses with `checker`, so that they go once the lock is released.
 void Graph::set_parameters(RecordedLaunch& launch, void** parameters, ArgumentChecker& checker) {
+    const DescribedArguments described(*launch.kernel, parameters, checker);
     KeepAlive& uses = checker.uses_of(launch.kernel->reach(), parameters);
     const std::scoped_lock lock(mutex_);
     if (launch.node != nullptr && can_ever_replay()) {

@@ -56,7 +56,11 @@ std::string BuiltinCall::read_string(u64 address, u64 longest) const {
 }
 
 std::byte* BuiltinCall::bytes(u64 address, u64 size, Access access) const {
-    return block().memory().resolve(warp_, lane_, address, size, 1, access);
+    std::byte* const place = block().memory().resolve(warp_, lane_, address, size, 1, access);
+    if (BlockWatcher* const watcher = block().watcher()) {
+        watcher->access(warp_, lane_, place, size, access);
+    }
+    return place;
 }
 
 int BuiltinCall::device() const {
@@ -87,8 +91,11 @@ u64 allocate_on_heap(BuiltinCall& call, u64 size, u64 alignment) {
         return 0;
     }
     try {
-        return allocate({MemoryKind::heap, call.device(), std::max<u64>(size, 1),
-                         std::max<u64>(alignment, 16)})
+        return allocate({.kind = MemoryKind::heap,
+                         .device = call.device(),
+                         .size = std::max<u64>(size, 1),
+                         .alignment = std::max<u64>(alignment, 16),
+                         .starts_unset = call.block().grid().checking().has(Check::unset)})
             ->address;
     } catch (const Error&) {
         return 0;

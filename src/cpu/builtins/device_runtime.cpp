@@ -185,7 +185,7 @@ constexpr NamedBuiltin builtins[] = {
     {"GetErrorName", describe_error<true>},
     {"GetErrorString", describe_error<false>},
     {"GetDevice", [](BuiltinCall& call) { return answer(call, call.device()); }},
-    {"GetDeviceCount", [](BuiltinCall& call) { return answer(call, limits::devices); }},
+    {"GetDeviceCount", [](BuiltinCall& call) { return answer(call, limits::listed_devices); }},
     {"DeviceGetAttribute", get_attribute},
 };
 

@@ -29,6 +29,7 @@ Op& Emitter::emit(Handler run, std::initializer_list<Slot> inputs) {
     Op& op = draft_.ops.emplace_back();
     op.run = run;
     op.origin = origin_;
+    op.role = role_;
     std::ranges::copy(inputs, op.in.begin());
     return op;
 }
@@ -48,7 +49,7 @@ void Emitter::move(Slot to, Slot from) {
     const Lanewise copy = to.wide ? vectorised<unchanged<u64>>() : vectorised<unchanged<u32>>();
     Op& op = emit(copy.run, {from});
     op.out[0] = to;
-    op.is_copy = true;
+    op.role = Role::copy;
 }
 
 Label Emitter::new_label() {
@@ -69,6 +70,7 @@ void Emitter::jump(Label label) {
 void Emitter::branch(Label label, Slot predicate, bool taken_when) {
     Op& op = emit(run_branch, {predicate});
     op.flow = Flow::branch;
+    op.role = Role::branch;
     op.target = static_cast<s32>(label);
     op.immediate = taken_when ? 0 : all_lanes;
 }

@@ -64,12 +64,17 @@ public:
     void branch(Label label, Slot predicate, bool taken_when);
 
     void set_origin(u32 origin) { origin_ = origin; }
+
+    /// That of the ops from now on, unless they are given another.
+    void set_role(Role role) { role_ = role; }
+
     Draft& draft() { return draft_; }
 
 private:
     ConstantPool& constants_;
     Draft draft_;
     u32 origin_ = 0;
+    Role role_ = Role::arithmetic;
     std::vector<bool> is_temporary_;
 };
 

@@ -27,7 +27,8 @@ void forward_invariants(Draft& draft) {
     for (Op op : draft.ops) {
         new_indices.push_back(static_cast<u32>(kept.size()));
         forward(op.in[0]);
-        if (op.is_copy && op.in[0].bank != Bank::frame && writes[op.out[0].offset] == 1) {
+        if (op.role == Role::copy && op.in[0].bank != Bank::frame &&
+            writes[op.out[0].offset] == 1) {
             sources[op.out[0].offset] = op.in[0];
         } else {
             kept.push_back(op);

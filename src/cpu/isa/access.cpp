@@ -75,14 +75,24 @@ u64 address_of(const Warp& warp, const Op& op, u32 lane) {
     return op.window + static_cast<u32>(op.immediate + warp.lanes<u32>(op.in[0])[lane]);
 }
 
-bool accept_ordering(Decoder& d) {
-    d.accept({"cta", "gpu", "sys"});
+MemoryTraits accept_ordering(Decoder& d) {
     d.accept("mmio");
-    return !d.accept("weak") && d.accept({"volatile", "relaxed", "acquire", "release", "acq_rel"});
+    const u32 ordering =
+        d.accept({"weak", "volatile", "relaxed", "acquire", "release", "acq_rel"}).value_or(0);
+    MemoryTraits traits{};
+    traits.ordering = static_cast<Ordering>(ordering);
+    traits.is_block_scoped = d.accept({"cta", "gpu", "sys"}) == 0U;
+    return traits;
 }
 
-Op& emit_access(Emitter& e, Handler run, const Address& address) {
+Op& emit_access(Emitter& e, Handler run, const Address& address, Role role, Type type,
+                MemoryTraits traits) {
     Op& op = e.emit(run, {address.base});
+    op.role = role;
+    op.memory = traits;
+    op.memory.size = static_cast<u8>(ptx::size_of(type));
+    op.memory.is_signed = ptx::is_signed(type);
+    op.memory.is_float = ptx::is_float(type);
     op.immediate = address.offset;
     op.window = address.window;
     op.pattern = 0;

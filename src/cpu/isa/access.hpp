@@ -61,10 +61,12 @@ void for_each_place(Warp& warp, const Op& op, u32 size, Access access, const Vis
     }
 }
 
-/// Takes the memory order and scope. Returns whether other threads are meant to see the access.
-bool accept_ordering(Decoder& d);
+/// Takes the memory order and scope.
+MemoryTraits accept_ordering(Decoder& d);
 
-Op& emit_access(Emitter& e, Handler run, const Address& address);
+/// `traits` gets the rest from `type`.
+Op& emit_access(Emitter& e, Handler run, const Address& address, Role role, Type type,
+                MemoryTraits traits);
 
 /// A thread that does this to shared state may be waiting for another. See Warp::note_polling.
 constexpr int cost_of_polling = 4096;

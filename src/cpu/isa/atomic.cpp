@@ -105,7 +105,10 @@ void decode_atomic(Decoder& d) {
         handler_for<Kind::bit_xor>, handler_for<Kind::exchange>, handler_for<Kind::swap_if>,
         handler_for<Kind::min>,     handler_for<Kind::max>,      handler_for<Kind::up>,
         handler_for<Kind::down>};
-    accept_ordering(d);
+    MemoryTraits traits = accept_ordering(d);
+    if (traits.ordering == Ordering::weak) {
+        traits.ordering = Ordering::unstated;
+    }
     const u32 index =
         d.expect({"add", "and", "or", "xor", "exch", "cas", "min", "max", "inc", "dec"});
     const auto kind = static_cast<Kind>(index);
@@ -114,7 +117,8 @@ void decode_atomic(Decoder& d) {
     const Address address = d.address(d.operand(first), take_space(d));
     const Slot b = d.read(first + 1, type);
     const Slot c = kind == Kind::swap_if ? d.read(first + 2, type) : b;
-    Op& op = emit_access(d, forms[index](ptx::size_of(type)), address);
+    Op& op = emit_access(d, forms[index](ptx::size_of(type)), address, Role::atomic, type, traits);
+    op.memory.is_exchange = kind == Kind::exchange;
     op.in = {address.base, b, c, d.constant(static_cast<u8>(type))};
     d.write_results(op, {first == 1 ? d.operand(0) : Operand{.name = "_"}}, type);
 }
@@ -125,11 +129,18 @@ void fence(Warp& /*warp*/, const Op& /*op*/) {
     ++fences;
 }
 
+/// A block runs on one core at a time, so only the checks have a use for this.
+void block_fence(Warp& /*warp*/, const Op& /*op*/) {}
+
 void decode_fence(Decoder& d) {
-    d.accept({"sc", "acq_rel", "acquire", "release"});
-    if (d.expect({"cta", "gl", "gpu", "sys"}) != 0) {
-        d.emit(fence);
-    }
+    static constexpr Ordering orderings[] = {Ordering::acquire_release, Ordering::acquire_release,
+                                             Ordering::acquire, Ordering::release};
+    const u32 ordering = d.accept({"sc", "acq_rel", "acquire", "release"}).value_or(0);
+    const bool is_block_scoped = d.expect({"cta", "gl", "gpu", "sys"}) == 0;
+    Op& op = d.emit(is_block_scoped ? block_fence : fence);
+    op.role = Role::fence;
+    op.memory.ordering = orderings[ordering];
+    op.memory.is_block_scoped = is_block_scoped;
 }
 
 constexpr Opcode opcodes[] = {{"atom", decode_atomic},

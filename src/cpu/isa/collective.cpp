@@ -89,11 +89,12 @@ void match(Warp& warp, const Op& op) {
 }
 
 /// Emits a collective whose results are a value and a predicate.
-std::array<Slot, 2> emit_collective(Decoder& d, Handler finish,
+std::array<Slot, 2> emit_collective(Decoder& d, Role role, Handler finish,
                                     std::initializer_list<Slot> inputs) {
     const std::array results{d.temporary(false), d.temporary(false)};
     Op& op = d.emit(accelerated<offer>(), inputs);
     op.finish = finish;
+    op.role = role;
     op.flow = Flow::pause;
     op.out = {results[0], results[1]};
     return results;
@@ -110,7 +111,7 @@ void decode_shfl(Decoder& d) {
         accelerated<shuffle<Shuffle::butterfly>>(), accelerated<shuffle<Shuffle::index>>()};
     const Type type = d.take_type({Type::b32});
     const auto [value, in_range] =
-        emit_collective(d, modes[d.expect({"up", "down", "bfly", "idx"})],
+        emit_collective(d, Role::shuffle, modes[d.expect({"up", "down", "bfly", "idx"})],
                         {read_members(d, 4), d.read(1, type), d.read(2, type), d.read(3, type)});
     d.write_pair(type, value, in_range);
 }
@@ -119,14 +120,14 @@ void decode_vote(Decoder& d) {
     const Handler modes[] = {accelerated<vote<Vote::all>>(), accelerated<vote<Vote::any>>(),
                              accelerated<vote<Vote::uniform>>(), accelerated<vote<Vote::ballot>>()};
     const Type type = d.take_type({d.has("ballot") ? Type::b32 : Type::pred});
-    d.write(type, emit_collective(d, modes[d.expect({"all", "any", "uni", "ballot"})],
+    d.write(type, emit_collective(d, Role::vote, modes[d.expect({"all", "any", "uni", "ballot"})],
                                   {read_members(d, 2), d.read(1, Type::pred)})[0]);
 }
 
 void decode_match(Decoder& d) {
     const Type type = d.take_type({Type::b32, Type::b64});
     const auto [lanes, all_match] =
-        emit_collective(d, d.expect({"any", "all"}) == 1 ? match<true> : match<false>,
+        emit_collective(d, Role::vote, d.expect({"any", "all"}) == 1 ? match<true> : match<false>,
                         {read_members(d, 2), d.read(1, type)});
     d.write_pair(Type::b32, lanes, all_match);
 }
@@ -161,31 +162,37 @@ void all_voted(Warp& warp, const Op& op) {
     warp.broadcast(op.out[0], to_word(warp.votes().yes == warp.votes().cast));
 }
 
-void decode_barrier_reduction(Decoder& d) {
+void emit_arrival(Decoder& d, Handler run, bool is_aligned, std::initializer_list<Slot> inputs) {
+    Op& op = d.emit(run, inputs);
+    op.flow = Flow::pause;
+    op.role = Role::barrier;
+    op.memory.is_aligned = is_aligned;
+}
+
+void decode_barrier_reduction(Decoder& d, bool is_aligned) {
     static constexpr Handler results[] = {count_votes, any_voted, all_voted};
     const Type type = d.take_type({d.has("popc") ? Type::u32 : Type::pred});
     const bool is_counted = d.operand_count() > 3;
-    d.emit(arrive<true>, {d.read(1, Type::u32), is_counted ? d.read(2, Type::u32) : d.constant(0),
-                          d.read(is_counted ? 3 : 2, Type::pred)})
-        .flow = Flow::pause;
+    emit_arrival(d, arrive<true>, is_aligned,
+                 {d.read(1, Type::u32), is_counted ? d.read(2, Type::u32) : d.constant(0),
+                  d.read(is_counted ? 3 : 2, Type::pred)});
     d.write(type, d.apply({results[d.expect({"popc", "or", "and"})]}, {}));
 }
 
 void decode_barrier(Decoder& d) {
     if (d.accept("warp")) {
-        emit_collective(d, do_nothing, {read_members(d, 0), d.constant(0)});
+        emit_collective(d, Role::warp_barrier, do_nothing, {read_members(d, 0), d.constant(0)});
         return;
     }
     d.accept("cta");
-    d.accept("aligned");
+    const bool is_aligned = d.accept("aligned") || d.opcode() == "bar";
     if (d.accept("red")) {
-        decode_barrier_reduction(d);
+        decode_barrier_reduction(d, is_aligned);
         return;
     }
-    d.emit(d.expect({"sync", "arrive"}) == 0 ? arrive<true> : arrive<false>,
-           {d.read(0, Type::u32), d.operand_count() > 1 ? d.read(1, Type::u32) : d.constant(0),
-            d.constant(0)})
-        .flow = Flow::pause;
+    emit_arrival(d, d.expect({"sync", "arrive"}) == 0 ? arrive<true> : arrive<false>, is_aligned,
+                 {d.read(0, Type::u32),
+                  d.operand_count() > 1 ? d.read(1, Type::u32) : d.constant(0), d.constant(0)});
 }
 
 constexpr Opcode opcodes[] = {

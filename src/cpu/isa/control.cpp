@@ -207,6 +207,7 @@ void decode_call(Decoder& d) {
     Op& op = d.emit(call, {address});
     op.immediate = d.function().calls.size();
     op.flow = Flow::pause;
+    op.role = Role::call;
     for (std::size_t index = 0; index < results.size(); ++index) {
         if (!is_on_stack(d, results[index])) {
             load_from_stack(d, results[index], site.results[index]);
@@ -231,11 +232,14 @@ void decode_ret(Decoder& d) {
             store_on_stack(d, {.name = result.name}, d.function().results[index]);
         }
     }
+    d.set_role(Role::return_to_caller);
     decode_end<return_to_caller>(d);
 }
 
 void decode_nanosleep(Decoder& d) {
-    d.emit(sleep, {d.read(0, d.take_type({Type::u32}))}).flow = Flow::pause;
+    Op& op = d.emit(sleep, {d.read(0, d.take_type({Type::u32}))});
+    op.flow = Flow::pause;
+    op.role = Role::control;
 }
 
 void decode_pmevent(Decoder& d) {
@@ -251,7 +255,7 @@ void decode_stacksave(Decoder& d) {
 
 void decode_stackrestore(Decoder& d) {
     d.take_type(pointer_types);
-    d.emit(restore_stack, {d.read(0, Type::u64)});
+    d.emit(restore_stack, {d.read(0, Type::u64)}).role = Role::control;
 }
 
 void decode_alloca(Decoder& d) {
@@ -263,6 +267,7 @@ void decode_alloca(Decoder& d) {
     d.function().grows_stack = true;
     Op& op = d.emit(grow_stack, {d.read(1, Type::u64)});
     op.immediate = alignment;
+    op.role = Role::grow_stack;
     d.write(type, op.out[0] = d.temporary(false));
 }
 

@@ -31,6 +31,28 @@ constexpr std::string_view lacking_opcodes[] = {"applypriority",
                                                 "wgmma",
                                                 "wmma"};
 
+/// Ops that touch memory or other threads are given their roles one by one.
+Role role_of(const Decoder& d) {
+    static constexpr std::pair<std::string_view, Role> roles[] = {
+        {"add", Role::sum},        {"mad", Role::sum},        {"cvta", Role::sum},
+        {"sub", Role::difference}, {"neg", Role::difference}, {"setp", Role::comparison},
+        {"set", Role::comparison}, {"selp", Role::choice},    {"mov", Role::bits},
+        {"ld", Role::bits},        {"ldu", Role::bits},       {"st", Role::bits},
+        {"and", Role::bits},       {"or", Role::bits},        {"xor", Role::bits},
+        {"not", Role::bits},       {"lop3", Role::bits},      {"shl", Role::bits},
+        {"shr", Role::bits},       {"shf", Role::bits},       {"prmt", Role::bits},
+        {"bfe", Role::bits},       {"bfi", Role::bits},       {"shfl", Role::bits},
+        {"vote", Role::bits},      {"call", Role::bits},      {"ret", Role::bits},
+    };
+    if (d.opcode() == "cvt") {
+        const bool has_float = d.has("f16") || d.has("f16x2") || d.has("f32") || d.has("f64");
+        return has_float || d.has("sat") ? Role::arithmetic : Role::bits;
+    }
+    const auto* const found =
+        std::ranges::find(roles, d.opcode(), &std::pair<std::string_view, Role>::first);
+    return found != std::end(roles) ? found->second : Role::arithmetic;
+}
+
 bool decode_from(std::initializer_list<Family> families, Decoder& d) {
     for (const Family family : families) {
         const auto found = std::ranges::find(family, d.opcode(), &Opcode::name);
@@ -45,6 +67,7 @@ bool decode_from(std::initializer_list<Family> families, Decoder& d) {
 } // namespace
 
 void decode_instruction(Decoder& d) {
+    d.set_role(role_of(d));
     // Arithmetic opcodes belong to several families, which the type tells apart.
     const Type type = d.peek_type();
     Family arithmetic = integer_family();

@@ -117,19 +117,25 @@ Handler store_of(bool is_strong) {
     return is_strong ? store_each<T> : accelerated<store<T>>();
 }
 
-void emit_load(Decoder& d, const Address& address, Type type, bool is_strong,
+/// How an instruction reaches memory.
+struct Manner {
+    MemoryTraits traits{};
+    bool is_strong = false; ///< Whether other threads are meant to see it.
+};
+
+void emit_load(Decoder& d, const Address& address, Type type, Manner manner,
                const std::vector<Operand>& destinations) {
     static constexpr Handler (*forms[][2])(bool) = {{load_of<u8>, load_of<s8>},
                                                     {load_of<u16>, load_of<s16>},
                                                     {load_of<u32>, load_of<u32>},
                                                     {load_of<u64>, load_of<u64>}};
     const auto form = forms[std::countr_zero(ptx::size_of(type))][ptx::is_signed(type)];
-    Op& op = emit_access(d, form(is_strong), address);
+    Op& op = emit_access(d, form(manner.is_strong), address, Role::load, type, manner.traits);
     op.count = static_cast<u8>(destinations.size());
     d.write_results(op, destinations, type);
 }
 
-void emit_store(Decoder& d, const Address& address, Type type, bool is_strong,
+void emit_store(Decoder& d, const Address& address, Type type, Manner manner,
                 const std::vector<Operand>& sources) {
     static constexpr Handler (*forms[])(bool) = {store_of<u8>, store_of<u16>, store_of<u32>,
                                                  store_of<u64>};
@@ -138,7 +144,8 @@ void emit_store(Decoder& d, const Address& address, Type type, bool is_strong,
         values[index] = sources[index].name == "_" ? d.constant(0, is_wide(type))
                                                    : d.read(sources[index], type);
     }
-    Op& op = emit_access(d, forms[std::countr_zero(ptx::size_of(type))](is_strong), address);
+    Op& op = emit_access(d, forms[std::countr_zero(ptx::size_of(type))](manner.is_strong), address,
+                         Role::store, type, manner.traits);
     op.count = static_cast<u8>(sources.size());
     std::ranges::copy(values, op.in.begin() + 1);
 }
@@ -180,7 +187,8 @@ void accept_cache_hints(Decoder& d) {
 void decode_access(Decoder& d) {
     const bool stores = d.opcode() == "st";
     const Space space = take_space(d);
-    const bool is_strong = accept_ordering(d) || d.has("cv") || d.has("cg");
+    const MemoryTraits traits = accept_ordering(d);
+    const Manner manner{traits, traits.ordering != Ordering::weak || d.has("cv") || d.has("cg")};
     accept_cache_hints(d);
     const u32 count = d.take_vector_width();
     const Type type =
@@ -188,13 +196,13 @@ void decode_access(Decoder& d) {
                      Type::u64, Type::s8, Type::s16, Type::s32, Type::s64, Type::f32, Type::f64});
     const Address address = d.address(d.operand(stores ? 0 : 1), space);
     if (stores) {
-        emit_store(d, address, type, is_strong, d.elements(d.operand(1), count));
+        emit_store(d, address, type, manner, d.elements(d.operand(1), count));
         return;
     }
     d.accept("nc");
     const std::vector<Operand> destinations = d.elements(d.operand(0), count);
     if (!load_parameters(d, type, destinations)) {
-        emit_load(d, address, type, is_strong, destinations);
+        emit_load(d, address, type, manner, destinations);
     }
 }
 
@@ -226,12 +234,12 @@ Family load_store_family() {
 
 void load_from_stack(Decoder& d, const Operand& destination, Field field) {
     load_store::emit_load(d, {d.stack_address(field.offset), 0, window::local},
-                          load_store::type_of_field(d, field), false, {destination});
+                          load_store::type_of_field(d, field), {}, {destination});
 }
 
 void store_on_stack(Decoder& d, const Operand& source, Field field) {
     load_store::emit_store(d, {d.stack_address(field.offset), 0, window::local},
-                           load_store::type_of_field(d, field), false, {source});
+                           load_store::type_of_field(d, field), {}, {source});
 }
 
 } // namespace gx::cpu

@@ -307,4 +307,19 @@ void sample(const Texture& texture, Lookup lookup, const std::array<const u32*, 
     sampler::reader_for(texture.image.format)(texture, lookup, axes, texels);
 }
 
+std::array<s64, warp_size> nearest_texels(const Texture& texture, Lookup lookup,
+                                          const std::array<const u32*, 3>& coordinates) {
+    sampler::Axes axes{};
+    for (u32 axis = 0; axis < axes.size(); ++axis) {
+        sampler::locate_on_axis(texture, lookup, axis, false, coordinates[axis], axes[axis]);
+    }
+    const sampler::Corner corner(texture.image, axes, 0);
+    std::array<s64, warp_size> offsets{};
+    for (u32 lane = 0; lane < warp_size; ++lane) {
+        offsets[lane] =
+            corner.outside[lane] < 0 ? -1 : s64{corner.texel[lane]} * texture.image.texel_size();
+    }
+    return offsets;
+}
+
 } // namespace gx::cpu

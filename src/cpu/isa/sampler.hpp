@@ -21,4 +21,9 @@ using Texels = std::array<std::array<u32, warp_size>, 4>;
 void sample(const Texture& texture, Lookup lookup, const std::array<const u32*, 3>& coordinates,
             Texels& texels);
 
+/// Where the texel nearest to each lane's coordinates lies, from the image's start. -1 stands for
+/// the border.
+std::array<s64, warp_size> nearest_texels(const Texture& texture, Lookup lookup,
+                                          const std::array<const u32*, 3>& coordinates);
+
 } // namespace gx::cpu

@@ -103,6 +103,7 @@ void decode_access(Decoder& d) {
     Op& search = d.emit(find_places, {handle, at[0], at[1], at[2]});
     const auto boundary = static_cast<Boundary>(d.accept({"trap", "clamp", "zero"}).value_or(0));
     search.immediate = std::bit_cast<u32>(Search{geometry, boundary});
+    search.role = Role::control;
     search.count = static_cast<u8>(count * ptx::size_of(type));
     std::array<Slot, 5> inputs{search.out[0] = d.temporary(true)};
     for (u32 index = 0; index < count && stores; ++index) {
@@ -110,6 +111,8 @@ void decode_access(Decoder& d) {
     }
     Op& op = d.emit(is_wide(type) ? transfer<u64, stores> : transfer<u32, stores>);
     op.in = inputs;
+    op.role = stores ? Role::surface_store : Role::surface_load;
+    op.memory.size = static_cast<u8>(ptx::size_of(type));
     op.immediate = ptx::size_of(type);
     op.count = static_cast<u8>(count);
     if (!stores) {

@@ -115,6 +115,7 @@ void emit_lookup(Decoder& d, Lookup lookup, Detail source) {
     const bool reports_residency = result.kind == Operand::Kind::pair;
     Op& op = d.emit(accelerated<sample_lanes>(), {image.handle, at[0], at[1], at[2], detail});
     op.immediate = std::bit_cast<u64>(lookup);
+    op.role = Role::fetch;
     d.write_results(op, d.elements(reports_residency ? result.parts[0] : result, 4), type);
     if (reports_residency) {
         d.write(result.parts[1], Type::pred, d.constant(all_lanes));

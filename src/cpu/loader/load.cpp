@@ -124,7 +124,8 @@ Needs needs_of(const Executable& program, const Function& kernel, const std::set
                ByteSize{shared_bytes}, " of static shared memory, over the limit of ",
                ByteSize{limits::default_shared_bytes}, ". Use dynamic shared memory.");
     }
-    return {{shared.begin(), shared.end()},
+    return {{reached.begin(), reached.end()},
+            {shared.begin(), shared.end()},
             static_cast<u32>(shared_bytes),
             static_cast<u32>(std::min<u64>(deepest.value_or(stack), limits::local_bytes)),
             !deepest};

@@ -44,6 +44,9 @@ Block::Block(Grid& grid)
 
     const u64 warp_count = divide_up(volume_of(launch_.block), warp_size);
     stacks_ = Storage(warp_count * warp_size * stack_pitch());
+    if (grid.watcher() != nullptr) {
+        watcher_ = grid.watcher()->watch(*this);
+    }
     for (u32 index = 0; index < warp_count; ++index) {
         warps_.push_back(std::make_unique<Warp>(*this, index));
     }
@@ -93,6 +96,9 @@ void Block::start(u64 index) {
     }
     unfinished_warps_ = static_cast<u32>(warps_.size());
     was_polling_ = false;
+    if (watcher_) {
+        watcher_->start_block(index);
+    }
 }
 
 bool Block::run() {
@@ -122,7 +128,11 @@ bool Block::run_warp(Warp& warp) {
         report(warp, fault);
     }
     switch (warp.status()) {
-    case Warp::Status::runnable: return true;
+    case Warp::Status::runnable:
+        if (grid_.is_overdue()) {
+            report(warp, warp.describe_timeout());
+        }
+        return true;
     case Warp::Status::arrived: arrive(warp); break;
     case Warp::Status::finished:
         --unfinished_warps_;
@@ -143,6 +153,9 @@ void Block::arrive(Warp& warp) {
     barrier.votes.yes += warp.votes().yes;
     barrier.votes.cast += warp.votes().cast;
     has_used_barriers_ = true;
+    if (watcher_) {
+        watcher_->arrive(warp);
+    }
     if (request.waits) {
         warp.wait_at_barrier();
     } else {
@@ -156,6 +169,9 @@ void Block::release_if_complete(u32 index) {
     const u32 expected = barrier.threads != 0 ? barrier.threads : unfinished_warps_ * warp_size;
     if (barrier.warps == 0 || barrier.warps * warp_size < expected) {
         return;
+    }
+    if (watcher_) {
+        watcher_->release(index);
     }
     for (const std::unique_ptr<Warp>& warp : warps_) {
         if (warp->status() == Warp::Status::waiting && warp->barrier_request().barrier == index) {
@@ -171,6 +187,10 @@ void Block::report_deadlock() {
 }
 
 void Block::report(const Warp& warp, const Fault& fault) const {
+    throw error_of(warp, fault);
+}
+
+Error Block::error_of(const Warp& warp, const Fault& fault) const {
     constexpr u32 most_callers = 8;
     const Frame* frame = &warp.frame();
     std::string place = program().describe_origin(*frame->function, warp.current_op());
@@ -179,15 +199,24 @@ void Block::report(const Warp& warp, const Fault& fault) const {
                         program().describe_origin(*frame->caller->function, *frame->call));
         frame = frame->caller;
     }
-    const Extent thread = position_in(launch_.block, warp.index() * warp_size + fault.lane);
-    refuse(fault.code, "Kernel '", reflect::plain_name(launch_.kernel->name), "' ", fault.deed,
-           " at ", place, ", in block ", to_text(position_), ", thread ", to_text(thread), ".",
-           fault.detail.empty() ? "" : " ", fault.detail);
+    return error_of(place, warp.index() * warp_size + fault.lane, fault);
+}
+
+Error Block::error_of(const std::string& place, u32 thread, const Fault& fault) const {
+    const bool has_lines = !launch_.kernel->source_lines.empty();
+    return {fault.code, concat("Kernel '", reflect::plain_name(launch_.kernel->name), "' ",
+                               fault.deed, " at ", place, ", in block ", to_text(position_),
+                               ", thread ", to_text(position_in(launch_.block, thread)), ".",
+                               fault.detail.empty() ? "" : " ", fault.detail,
+                               has_lines ? ""
+                                         : " For source lines, give gx the source or a .gxm file, "
+                                           "or compile the PTX with -lineinfo.")};
 }
 
 Frame& Block::take_frame(u32 register_bytes) {
     if (vacant_frames_.empty()) {
         vacant_frames_.push_back(frames_.emplace_back(std::make_unique<Frame>()).get());
+        frames_.back()->index = static_cast<u32>(frames_.size() - 1);
     }
     Frame& frame = *vacant_frames_.back();
     if (frame.registers.size() < register_bytes) {

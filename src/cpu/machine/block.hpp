@@ -28,10 +28,13 @@ public:
     Grid& grid() const { return grid_; }
     const Launch& launch() const { return launch_; }
     const Executable& program() const { return *launch_.program; }
+    BlockWatcher* watcher() const { return watcher_.get(); }
+    const std::vector<std::unique_ptr<Warp>>& warps() const { return warps_; }
     BlockMemory& memory() { return memory_; }
     std::byte* registers() const { return registers_.data(); }
     std::byte* parameter_values() const { return parameter_values_.data(); }
     std::byte* stacks() const { return stacks_.data(); }
+    u64 all_stack_bytes() const { return stacks_.size(); }
     u32 stack_bytes() const { return stack_bytes_; }
     u32 call_depth() const { return call_depth_; }
     u32 stack_pitch() const;
@@ -42,6 +45,10 @@ public:
     /// A Texture or a Surface. Throws the lane's Fault unless it is live and on this device.
     template <class Object>
     const Object& object(u64 handle, u32 lane);
+
+    /// The error that the launch is to fail with.
+    Error error_of(const Warp& warp, const Fault& fault) const;
+    Error error_of(const std::string& place, u32 thread, const Fault& fault) const;
 
     /// What cudaGetLastError would give a thread.
     u32& last_error(u32 thread) { return last_errors_[thread]; }
@@ -69,6 +76,7 @@ private:
     Storage registers_;
     Storage parameter_values_;
     Storage stacks_;
+    std::unique_ptr<BlockWatcher> watcher_;
     std::vector<std::unique_ptr<Warp>> warps_;
     std::vector<std::unique_ptr<Frame>> frames_;
     std::vector<Frame*> vacant_frames_;

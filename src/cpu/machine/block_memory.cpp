@@ -99,6 +99,9 @@ bool BlockMemory::may_reach(const Allocation& allocation) const {
         allocation.kind == MemoryKind::managed) {
         return true;
     }
+    if (allocation.device >= limits::listed_devices) {
+        return false;
+    }
     return allocation.pool ? allocation.pool->open_to_peer.load() : context_.reaches_peer();
 }
 
@@ -160,12 +163,21 @@ std::string BlockMemory::describe_shared(u64 address) const {
         return address < shared.region.begin ? shared.region.begin - address
                                              : address - std::min(address, end);
     };
-    const auto& [region, name] = *std::ranges::min_element(shared_regions_, {}, distance);
-    const std::string what = name != nullptr
-                                 ? concat("the shared variable '", reflect::plain_name(*name), "'")
-                                 : std::string("the dynamic shared memory");
-    return describe_position(address, region.begin, region.size,
-                             concat(what, " of ", ByteSize{region.size}));
+    const SharedRegion& nearest = *std::ranges::min_element(shared_regions_, {}, distance);
+    return describe_position(address, nearest.region.begin, nearest.region.size,
+                             concat(nearest.describe(), " of ", ByteSize{nearest.region.size}));
+}
+
+std::string BlockMemory::describe_shared_byte(const std::byte* place) const {
+    const SharedRegion& shared = *std::ranges::find_if(shared_regions_, [&](const auto& other) {
+        return place < other.region.data + other.region.size;
+    });
+    return concat("byte ", place - shared.region.data, " of ", shared.describe());
+}
+
+std::string BlockMemory::SharedRegion::describe() const {
+    return name != nullptr ? concat("the shared variable '", reflect::plain_name(*name), "'")
+                           : std::string("the dynamic shared memory");
 }
 
 } // namespace gx::cpu

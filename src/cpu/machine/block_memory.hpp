@@ -17,8 +17,6 @@ struct Region {
     }
 };
 
-enum class Access : u8 { read, write };
-
 /// All the memory that a block's threads can reach.
 class BlockMemory {
 public:
@@ -48,6 +46,11 @@ public:
                shared_.size();
     }
 
+    const Storage& shared() const { return shared_; }
+
+    /// "byte 4 of the shared variable 'tile'"
+    std::string describe_shared_byte(const std::byte* place) const;
+
     /// Where a shared variable of the program lies in the shared window.
     u32 shared_offset(u32 variable) const { return shared_offsets_.at(variable); }
 
@@ -55,6 +58,8 @@ private:
     struct SharedRegion {
         Region region;
         const std::string* name; ///< Null for dynamic shared memory.
+
+        std::string describe() const;
     };
 
     static constexpr u32 cache_lines = 64;

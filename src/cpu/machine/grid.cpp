@@ -2,14 +2,19 @@
 
 #include "cpu/machine/block.hpp"
 #include "cpu/runtime/threads.hpp"
+#include "reflect/signature.hpp"
 
 #include <algorithm>
 #include <cstring>
 
 namespace gx::cpu {
 
-Grid::Grid(const Launch& launch, Context& context)
-    : launch_(launch), context_(context), block_count_(volume_of(launch.grid)) {
+Grid::Grid(const Launch& launch, Context& context, const Supervision& supervision, u64 deadline)
+    : launch_(launch), context_(context), checking_(supervision.checking), deadline_(deadline),
+      block_count_(volume_of(launch.grid)) {
+    if (supervision.watch != nullptr) {
+        watcher_ = supervision.watch(*this);
+    }
     if (launch.is_cooperative) {
         workspace_ =
             allocate({.kind = MemoryKind::variable, .device = context.device(), .size = 8});
@@ -32,11 +37,23 @@ Grid::~Grid() {
 std::list<ChildWork> Grid::run() {
     const u64 most_cores = std::min<u64>(block_count_, resident_blocks(launch_));
     run_on_spare_cores(static_cast<unsigned>(most_cores), [this] { work(); });
+    if (watcher_) {
+        watcher_->conclude(failure_);
+    }
     if (failure_) {
         std::rethrow_exception(failure_);
     }
     children_.splice(children_.end(), tail_children_);
     return std::move(children_);
+}
+
+bool Grid::is_overdue() const {
+    return deadline_ != 0 && nanoseconds_now() > deadline_;
+}
+
+std::string Grid::describe_timeout() const {
+    return concat("The launch timed out after ", checking_.timeout_ms,
+                  " ms. If it needs longer, raise GX_CPU_TIMEOUT_MS or the context's CPU timeout.");
 }
 
 void Grid::work() noexcept {
@@ -65,6 +82,13 @@ bool Grid::start_next(std::unique_ptr<Block>& block) {
     const u64 index = next_block_.fetch_add(1, std::memory_order_relaxed);
     if (index >= block_count_) {
         return false;
+    }
+    if (is_overdue()) {
+        const Function& kernel = *launch_.kernel;
+        refuse(CUDA_ERROR_LAUNCH_TIMEOUT, "Kernel '", reflect::plain_name(kernel.name),
+               "' was still running at ", launch_.program->describe_origin(kernel, kernel.code[0]),
+               ", about to start block ", to_text(position_in(launch_.grid, index)), ". ",
+               describe_timeout());
     }
     if (!block) {
         block = std::make_unique<Block>(*this);

@@ -18,7 +18,8 @@ using ChildWork = std::variant<Launch, Work>;
 /// seems to wait for another.
 class Grid {
 public:
-    Grid(const Launch& launch, Context& context);
+    /// `deadline` is by the device's clock, or 0 for none.
+    Grid(const Launch& launch, Context& context, const Supervision& supervision, u64 deadline);
     ~Grid();
 
     /// Returns what the kernel queued, in the order to run it.
@@ -27,6 +28,11 @@ public:
     const Launch& launch() const { return launch_; }
     Context& context() const { return context_; }
     u32 id() const { return id_; }
+
+    const Checking& checking() const { return checking_; }
+    GridWatcher* watcher() const { return watcher_.get(); }
+    bool is_overdue() const;
+    std::string describe_timeout() const;
 
     /// The address of the words that cooperative groups synchronise the grid on, or 0.
     u64 workspace() const { return workspace_ ? workspace_->address : 0; }
@@ -58,9 +64,12 @@ private:
 
     const Launch& launch_;
     Context& context_;
+    const Checking checking_;
+    const u64 deadline_;
     const u64 block_count_;
     const u32 id_ = ++latest_id_;
     std::shared_ptr<Allocation> workspace_;
+    std::unique_ptr<GridWatcher> watcher_;
     std::atomic<bool> has_failed_ = false;
     std::atomic<u64> printed_lines_ = 0;
     alignas(64) std::atomic<u64> next_block_ = 0;

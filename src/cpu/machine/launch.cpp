@@ -2,6 +2,7 @@
 
 #include "base/arithmetic.hpp"
 #include "cpu/machine/grid.hpp"
+#include "cpu/machine/warp.hpp"
 
 #include <algorithm>
 
@@ -79,14 +80,19 @@ void check_launch(const Launch& launch, u32 most_dynamic_shared_bytes) {
     }
 }
 
-void run_launch(const Launch& launch, Context& context) {
+void run_launch(const Launch& launch, Context& context, const Supervision& supervision) {
+    const u64 timeout = u64{supervision.checking.timeout_ms} * 1'000'000;
+    const u64 deadline = timeout != 0 ? nanoseconds_now() + timeout : 0;
+    const auto run = [&](const Launch& grid) {
+        return Grid(grid, context, supervision, deadline).run();
+    };
     // Depth first: a grid has not ended until all that it launched has.
-    std::list<ChildWork> pending = Grid(launch, context).run();
+    std::list<ChildWork> pending = run(launch);
     while (!pending.empty() && !context.has_faulted()) {
         const ChildWork work = std::move(pending.front());
         pending.pop_front();
         if (const auto* const child = std::get_if<Launch>(&work)) {
-            pending.splice(pending.begin(), Grid(*child, context).run());
+            pending.splice(pending.begin(), run(*child));
         } else {
             std::get<Work>(work)();
         }

@@ -1,9 +1,18 @@
 #pragma once
 
+#include "cpu/machine/watcher.hpp"
 #include "cpu/program/executable.hpp"
 #include "cpu/runtime/context.hpp"
 
 namespace gx::cpu {
+
+class Grid;
+
+/// How a launch is checked. Its children inherit this.
+struct Supervision {
+    Checking checking;
+    std::unique_ptr<GridWatcher> (*watch)(Grid&) = nullptr; ///< Null if no check is on.
+};
 
 struct Launch {
     std::shared_ptr<const Executable> program;
@@ -13,6 +22,7 @@ struct Launch {
     u32 dynamic_shared_bytes = 0;
     bool is_cooperative = false;
     std::vector<std::byte> parameters;
+    std::vector<ArgumentArray> arrays; ///< What its pointers lead to, where a check wants to know.
 };
 
 /// The coordinates of the thread or block with a linear `index`.
@@ -41,6 +51,6 @@ void check_clusters(const Extent& grid, const Extent& cluster);
 void check_launch(const Launch& launch, u32 most_dynamic_shared_bytes);
 
 /// Runs the grid to its end, and then all that it launched. Throws its fault, if it has one.
-void run_launch(const Launch& launch, Context& context);
+void run_launch(const Launch& launch, Context& context, const Supervision& supervision);
 
 } // namespace gx::cpu

@@ -3,9 +3,11 @@
 #include "base/arithmetic.hpp"
 #include "cpu/machine/block.hpp"
 #include "cpu/machine/flow.hpp"
+#include "cpu/machine/grid.hpp"
 
 #include <algorithm>
 #include <chrono>
+#include <span>
 #include <utility>
 #include <xmmintrin.h>
 
@@ -26,7 +28,7 @@ u64 nanoseconds_now() {
 }
 
 Warp::Warp(Block& block, u32 index)
-    : block_(block), index_(index), stack_pitch_(block.stack_pitch()),
+    : block_(block), watcher_(block.watcher()), index_(index), stack_pitch_(block.stack_pitch()),
       stacks_(block.stacks() + std::size_t{index} * warp_size * stack_pitch_) {
     banks_[static_cast<u8>(Bank::constant)] = block.program().constants.data();
     banks_[static_cast<u8>(Bank::block)] = block.registers();
@@ -57,10 +59,18 @@ void Warp::run() {
     sleeps_until_ = 0;
     if (!std::exchange(has_started_, true)) {
         enter(*block_.launch().kernel, nullptr, nullptr, live_);
+        if (watcher_ != nullptr) {
+            watcher_->start_warp(*this);
+        }
     } else if (!resume_next()) {
         return;
     }
     do {
+        if (watcher_ != nullptr) [[unlikely]] {
+            while (pc_ < stop_) {
+                watcher_->run(*this, *pc_++);
+            }
+        }
         while (pc_ < stop_) {
             const Op& op = *pc_++;
             op.run(*this, op);
@@ -271,10 +281,18 @@ void Warp::meet(const Op& op) {
         expected |= members[lane] & lane_filter<Mask>(active_, lane);
     }
     if ((expected & live_ & ~active_) == 0) {
-        op.finish(*this, op);
+        finish(op);
     } else {
         meeting_ |= active_;
         suspend(Wait::lanes);
+    }
+}
+
+void Warp::finish(const Op& op) {
+    if (watcher_ != nullptr) [[unlikely]] {
+        watcher_->finish(*this, op);
+    } else {
+        op.finish(*this, op);
     }
 }
 
@@ -300,7 +318,7 @@ void Warp::finish_meetings() {
         if ((path.lanes & complete) != 0) {
             const Path released{path.pc, path.frame, path.lanes & complete, Wait::none};
             switch_to(released);
-            current_op().finish(*this, current_op());
+            finish(current_op());
             park(released);
         }
         if ((path.lanes & ~complete) != 0) {
@@ -342,6 +360,18 @@ Fault Warp::describe_deadlock() {
     }
     return {CUDA_ERROR_LAUNCH_FAILED, first_lane(), "reached a barrier that can never complete",
             detail};
+}
+
+Fault Warp::describe_timeout() {
+    // Of the paths that wait for nothing, the one furthest behind is holding up the others.
+    const Path& path =
+        *std::ranges::min_element(std::span(paths_).first(path_count_), {}, [](const Path& other) {
+            return std::tuple(other.wait, -s64{other.frame->depth}, other.pc);
+        });
+    switch_to(path);
+    ++pc_; // It has gone back to the top of its loop, and the op before that is outside.
+    return {CUDA_ERROR_LAUNCH_TIMEOUT, first_lane(), "was still running",
+            block_.grid().describe_timeout()};
 }
 
 } // namespace gx::cpu

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cpu/machine/watcher.hpp"
 #include "cpu/program/executable.hpp"
 #include "cpu/runtime/error.hpp"
 
@@ -61,6 +62,7 @@ void merge_lanes(Mask mask, Word* __restrict to, const Word* __restrict from) {
 
 /// One call of a function, by the lanes that made it together.
 struct Frame {
+    u32 index = 0; ///< Among its block's.
     const Function* function = nullptr;
     Frame* caller = nullptr;
     const Op* call = nullptr;
@@ -110,6 +112,10 @@ public:
     template <class Word>
     Word* lanes(Slot slot) const {
         return reinterpret_cast<Word*>(banks_[static_cast<u8>(slot.bank)] + slot.offset);
+    }
+
+    u64 value(Slot slot, u32 lane) const {
+        return slot.wide ? lanes<u64>(slot)[lane] : lanes<u32>(slot)[lane];
     }
 
     /// Where to write all 32 lanes of a result before calling `commit`.
@@ -197,6 +203,9 @@ public:
     /// The fault of a warp that waits for what will never happen.
     Fault describe_deadlock();
 
+    /// The fault of a warp that has paused, and whose launch has had its time.
+    Fault describe_timeout();
+
 private:
     enum class Wait : u8 { none, turn, lanes, barrier };
 
@@ -214,6 +223,7 @@ private:
     void suspend(Wait wait);
     bool resume_next();
     bool wake(Wait wait);
+    void finish(const Op& op);
     void finish_meetings();
     void burn_fuel();
 
@@ -225,6 +235,7 @@ private:
     int fuel_ = 0;
     Frame* frame_ = nullptr;
     Block& block_;
+    BlockWatcher* watcher_;
     u32 index_;
     u32 stack_pitch_;
     std::byte* stacks_;

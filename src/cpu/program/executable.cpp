@@ -51,6 +51,13 @@ const Function* Executable::function_at(u64 address) const {
     return index < functions.size() && address % 16 == 0 ? &functions[index] : nullptr;
 }
 
+const Function& Executable::function_of(const Op& op) const {
+    return *std::ranges::find_if(functions, [&](const Function& function) {
+        return std::less_equal<>()(function.code.data(), &op) &&
+               std::less<>()(&op, function.code.data() + function.code.size());
+    });
+}
+
 std::string Executable::describe_origin(const Function& function, const Op& op) const {
     const Origin& origin = function.origins[op.origin];
     std::string text;

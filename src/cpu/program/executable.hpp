@@ -14,6 +14,7 @@
 namespace gx::cpu {
 
 class BuiltinCall;
+struct FunctionPlan;
 
 /// A function that the device supplies, such as vprintf. It is run for one thread at a time.
 using Builtin = u64 (*)(BuiltinCall&);
@@ -55,6 +56,7 @@ struct SharedVariable {
 
 /// What a kernel needs, together with all that it may call.
 struct Needs {
+    std::vector<u32> functions;
     std::vector<u32> shared_variables;
     u32 shared_bytes = 0;
     u32 stack_bytes = 0;
@@ -92,6 +94,9 @@ struct Function {
     bool address_is_taken = false;
     Needs needs;
 
+    /// What the checks have worked out from its code, once they have needed it.
+    mutable std::shared_ptr<const FunctionPlan> plan;
+
     u64 address() const { return window::functions + u64{index} * 16; }
 };
 
@@ -123,6 +128,9 @@ struct Executable {
     /// Null unless `address` is that of a function.
     const Function* function_at(u64 address) const;
 
+    /// The function that `op` is part of.
+    const Function& function_of(const Op& op) const;
+
     /// "kernels.cu:12", and where that was inlined; or the line of the PTX.
     std::string describe_origin(const Function& function, const Op& op) const;
 
@@ -132,6 +140,7 @@ struct Executable {
     std::vector<SharedVariable> shared_variables;
     std::vector<std::string> files;
     ConstantPool constants;
+    mutable std::mutex plans_mutex;
 };
 
 } // namespace gx::cpu

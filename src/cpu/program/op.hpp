@@ -48,6 +48,58 @@ enum class Flow : u8 {
     leave,
 };
 
+/// What an op does, as far as the checks need to know.
+enum class Role : u8 {
+    // These give values that depend on their inputs alone.
+    arithmetic,
+    sum,
+    difference,
+    comparison,
+    bits, ///< Moves or masks bits, as packing a struct does.
+    choice,
+    copy,
+
+    control, ///< Its inputs decide what happens.
+    branch,
+    call,
+    return_to_caller,
+    grow_stack,
+
+    load,
+    store,
+    atomic,
+    surface_load,
+    surface_store,
+    fetch,
+    fence,
+
+    barrier,
+    warp_barrier,
+    shuffle,
+    vote,
+};
+
+enum class Ordering : u8 {
+    weak,
+    as_volatile,
+    relaxed,
+    acquire,
+    release,
+    acquire_release,
+    unstated, ///< That of atomicAdd and its kin, which is relaxed.
+};
+
+/// What the checks need to know of an access or a fence.
+struct MemoryTraits {
+    u8 size : 7;          ///< Of one element.
+    bool is_exchange : 1; ///< For an atomic: whether it ignores what was there.
+    Ordering ordering : 4;
+    bool is_block_scoped : 1;
+    bool is_signed : 1;
+    bool is_float : 1;
+    bool is_aligned : 1; ///< For a barrier: whether all threads must come by this very op.
+};
+
 /// How many address registers a warp remembers the shape of. See AddressPattern.
 constexpr u8 patterns_per_warp = 8;
 
@@ -67,8 +119,9 @@ struct Op {
     u8 cache_line = 0;        ///< Where a memory op remembers the region that it used last.
     u8 pattern = no_pattern; ///< Which of the warp's patterns is of a memory op's address register.
     bool renews_pattern = true;
-    bool is_copy = false;
     Flow flow = Flow::next;
+    Role role = Role::arithmetic;
+    MemoryTraits memory{};
 };
 
 /// Generic addresses of what is not in the host's address space, which ends below them.

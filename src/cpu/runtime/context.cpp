@@ -4,6 +4,13 @@
 
 namespace gx::cpu {
 
+void Context::set_checking(Checking checking) {
+    if (checking.has(Check::streams)) {
+        stream_order::start();
+    }
+    checking_ = checking;
+}
+
 void Context::record_fault(const Error& fault) noexcept {
     const std::lock_guard lock(mutex_);
     if (!faulted_) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cpu/runtime/checking.hpp"
 #include "cpu/runtime/error.hpp"
 #include "cpu/runtime/kernel_limits.hpp"
 
@@ -16,10 +17,13 @@ class Stream;
 /// A device's primary context, from its first retain to its last release.
 class Context : public std::enable_shared_from_this<Context> {
 public:
-    explicit Context(int device) : device_(device) {}
+    explicit Context(int device) : device_(device) { set_checking(checking_from_environment()); }
 
     int device() const { return device_; }
     KernelLimits& kernel_limits() { return kernel_limits_; }
+
+    Checking checking() const { return checking_.load(std::memory_order_relaxed); }
+    void set_checking(Checking checking);
 
     /// The first fault stays for the context's life.
     void record_fault(const Error& fault) noexcept;
@@ -47,6 +51,7 @@ public:
 private:
     const int device_;
     KernelLimits kernel_limits_;
+    std::atomic<Checking> checking_;
     std::atomic<bool> faulted_ = false;
     std::atomic<bool> reaches_peer_ = false;
     std::mutex mutex_;

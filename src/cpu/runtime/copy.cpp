@@ -7,6 +7,22 @@
 #include <cstring>
 
 namespace gx::cpu {
+namespace {
+
+template <class Visit>
+void for_each_row(const Box& box, const Visit& visit) {
+    for (u64 z = 0; z < box.depth; ++z) {
+        for (u64 y = 0; y < box.height; ++y) {
+            visit(y, z);
+        }
+    }
+}
+
+SetBits* set_bits_of(const Placement& place) {
+    return place.allocation ? place.allocation->set_bits.get() : nullptr;
+}
+
+} // namespace
 
 Placement& Placement::on_device(const Box& box) {
     allocation = allocation_holding(address, span_of(box));
@@ -42,19 +58,46 @@ void Placement::throw_if_freed() const {
     }
 }
 
+void Placement::note_use(const Box& box, Usage usage, const char* actor) const {
+    const Step* const step = stream_order::current_step();
+    if (step == nullptr || !allocation) {
+        return;
+    }
+    Footprint footprint;
+    const u32 site = footprint.add_site({actor, ""});
+    for_each_row(box, [&](u64 y, u64 z) {
+        const auto start = reinterpret_cast<u64>(row(y, z));
+        footprint.add(usage, start, start + box.width, site);
+    });
+    allocation->recent_uses.add(*allocation, *step, std::move(footprint));
+}
+
+void Placement::mark_set(const Box& box) const {
+    if (SetBits* const bits = set_bits_of(*this)) {
+        for_each_row(box, [&](u64 y, u64 z) { bits->set(row(y, z), box.width); });
+    }
+}
+
 void Copy::operator()() const {
     to.throw_if_freed();
     from.throw_if_freed();
-    for (u64 z = 0; z < box.depth; ++z) {
-        for (u64 y = 0; y < box.height; ++y) {
-            std::memmove(to.row(y, z), from.row(y, z), box.width);
-        }
+    from.note_use(box, Usage::read, "a copy");
+    to.note_use(box, Usage::write, "a copy");
+    if (set_bits_of(to) != nullptr && set_bits_of(from) != nullptr) {
+        for_each_row(box, [&](u64 y, u64 z) {
+            set_bits_of(to)->copy(to.row(y, z), *set_bits_of(from), from.row(y, z), box.width);
+        });
+    } else {
+        to.mark_set(box);
     }
+    for_each_row(box, [&](u64 y, u64 z) { std::memmove(to.row(y, z), from.row(y, z), box.width); });
 }
 
 void Fill::operator()() const {
     constexpr u64 largest_step = 16 << 10;
     to.throw_if_freed();
+    to.note_use(box, Usage::write, "a fill");
+    to.mark_set(box);
     for (u64 y = 0; y < box.height; ++y) {
         std::byte* const row = to.row(y, 0);
         std::memcpy(row, &value, value_size);

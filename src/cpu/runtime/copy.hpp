@@ -29,6 +29,12 @@ struct Placement {
     u64 span_of(const Box& box) const;
     std::byte* row(u64 y, u64 z) const;
     void throw_if_freed() const;
+
+    /// Tells the check of streams, if it is on, that `actor` uses the box.
+    void note_use(const Box& box, Usage usage, const char* actor) const;
+
+    /// Tells the check of unset memory, if it is on, that the box has been written.
+    void mark_set(const Box& box) const;
 };
 
 struct Copy {

@@ -26,7 +26,8 @@ constexpr u32 cube_faces = 6;
 /// Those of compute capability 7.5, and the CPU device's own.
 namespace limits {
 
-constexpr int devices = 2;
+constexpr int listed_devices = 2;
+constexpr int devices = 1024; ///< With the private ones.
 constexpr u32 architecture = 75;
 constexpr u32 multiprocessors = 16;
 constexpr u32 blocks_per_multiprocessor = 16;

@@ -80,18 +80,6 @@ private:
     u64 bytes_ = 0;
 };
 
-std::string describe_allocation(const Allocation& allocation) {
-    std::string what = "an allocation";
-    if (!allocation.name.empty()) {
-        what = concat("the variable '", reflect::plain_name(allocation.name), "'");
-    } else if (allocation.on_host()) {
-        what = "pinned host memory";
-    } else if (allocation.kind == MemoryKind::heap) {
-        what = "a block from malloc";
-    }
-    return concat(what, " of ", ByteSize{allocation.size}, " at ", Hex{allocation.address});
-}
-
 std::shared_ptr<Allocation> nearest_allocation(u64 address) {
     AddressSpace& space = immortal<AddressSpace>();
     const std::lock_guard lock(space.mutex);
@@ -131,7 +119,9 @@ std::shared_ptr<Allocation> allocate(AllocationRequest request) {
     check_room(*allocation, 0);
     allocation->storage = Storage(request.size, request.alignment);
     allocation->address = reinterpret_cast<u64>(allocation->storage.data());
-    if (request.kind != MemoryKind::variable && request.kind != MemoryKind::constant) {
+    if (request.starts_unset) {
+        allocation->set_bits = std::make_unique<SetBits>(allocation->storage);
+    } else if (request.kind != MemoryKind::variable && request.kind != MemoryKind::constant) {
         allocation->storage.poison();
     }
 
@@ -221,6 +211,18 @@ u64 heap_in_use(int device) {
     AddressSpace& space = immortal<AddressSpace>();
     const std::lock_guard lock(space.mutex);
     return space.heap_used[device];
+}
+
+std::string describe_allocation(const Allocation& allocation) {
+    std::string what = "an allocation";
+    if (!allocation.name.empty()) {
+        what = concat("the variable '", reflect::plain_name(allocation.name), "'");
+    } else if (allocation.on_host()) {
+        what = "pinned host memory";
+    } else if (allocation.kind == MemoryKind::heap) {
+        what = "a block from malloc";
+    }
+    return concat(what, " of ", ByteSize{allocation.size}, " at ", Hex{allocation.address});
 }
 
 std::string describe_position(u64 address, u64 start, u64 size, const std::string& what) {

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "cpu/runtime/limits.hpp"
-#include "cpu/runtime/storage.hpp"
+#include "cpu/runtime/checking.hpp"
+#include "cpu/runtime/footprint.hpp"
+#include "cpu/runtime/set_bits.hpp"
 
 #include <atomic>
 #include <memory>
@@ -50,6 +51,11 @@ struct Allocation {
     Storage storage;
     std::atomic<bool> freed = false;
     std::atomic<bool> free_is_queued = false;
+
+    // For the checks.
+    std::unique_ptr<SetBits> set_bits; ///< Null if all of it counts as set.
+    std::vector<ArgumentArray> parts;  ///< The arrays of a Run or a mirror, by address.
+    RecentUses recent_uses;
 };
 
 struct AllocationRequest {
@@ -59,6 +65,7 @@ struct AllocationRequest {
     u64 alignment = limits::texture_alignment;
     std::string name;
     std::shared_ptr<Pool> pool;
+    bool starts_unset = false; ///< Whether to follow which of its bits have been set.
 };
 
 std::shared_ptr<Allocation> allocate(AllocationRequest request);
@@ -78,6 +85,9 @@ u64 count_of_frees();
 u64 total_memory();
 u64 free_memory(int device);
 u64 heap_in_use(int device);
+
+/// "an allocation of 132 bytes at 0x55d0c8a41c00"
+std::string describe_allocation(const Allocation& allocation);
 
 /// "4 bytes past the end of <what>", for an address that is in or near `what`.
 std::string describe_position(u64 address, u64 start, u64 size, const std::string& what);

@@ -26,9 +26,8 @@ Storage::Storage(std::size_t size, std::size_t alignment) : size_(size) {
     data_ = static_cast<std::byte*>(std::align(alignment, size, start, room));
 }
 
-void Storage::poison() {
-    constexpr int pattern = 0xCD;
-    constexpr std::size_t end_bytes = 8 << 20;
+void Storage::poison(std::size_t end_bytes) {
+    constexpr int pattern = std::to_integer<int>(poison_byte);
     if (size_ <= 2 * end_bytes) {
         std::memset(data_, pattern, size_);
     } else {

@@ -14,8 +14,10 @@ public:
     std::byte* data() const { return data_; }
     std::size_t size() const { return size_; }
 
+    static constexpr std::byte poison_byte{0xCD};
+
     /// Fills it, or the two ends of a very large one, with bytes that no one would count on.
-    void poison();
+    void poison(std::size_t end_bytes = 8 << 20);
 
     /// Zeroes one that has not been written yet.
     void clear();

@@ -14,9 +14,20 @@ Stream::Position Stream::submit(Work work, AfterFault after_fault) {
     return enqueue({std::move(work), after_fault});
 }
 
+void Stream::submit_callback(Work callback) {
+    const auto call = [this, callback = std::move(callback)] {
+        // Only this thread changes the count.
+        stream_order::note_seen({id_, completed_ + 1});
+        callback();
+    };
+    submit(call, AfterFault::run);
+}
+
 void Stream::submit_wait(std::shared_ptr<Stream> other, Position position) {
-    if (other.get() != this && !other->has_reached(position)) {
-        enqueue({[other = std::move(other), position] { other->wait(position); }, AfterFault::run});
+    if (other.get() != this && (stream_order::is_followed() || !other->has_reached(position))) {
+        const StreamPoint awaited{other->id_, position};
+        enqueue({[other = std::move(other), position] { other->await(position); }, AfterFault::run},
+                awaited);
     }
 }
 
@@ -30,7 +41,20 @@ bool Stream::has_reached(Position position) {
     return completed_ >= position;
 }
 
+bool Stream::query(Position position) {
+    if (!has_reached(position)) {
+        return false;
+    }
+    stream_order::note_seen({id_, position});
+    return true;
+}
+
 void Stream::wait(Position position) {
+    await(position);
+    stream_order::note_seen({id_, position});
+}
+
+void Stream::await(Position position) {
     std::unique_lock lock(mutex_);
     awaited_ = std::max(awaited_, position);
     hurried_.notify_one();
@@ -44,10 +68,13 @@ void Stream::throw_if_failed() {
     }
 }
 
-Stream::Position Stream::enqueue(Task task) {
+Stream::Position Stream::enqueue(Task task, std::optional<StreamPoint> awaited) {
+    task.is_checked = context_->checking().has(Check::streams);
     std::list<Task> added;
     added.push_back(std::move(task));
     const std::lock_guard lock(mutex_);
+    added.front().step.operation =
+        stream_order::note_queued(context_->device(), {id_, submitted_ + 1}, awaited);
     if (completed_ == submitted_) {
         run_on_own_thread([this] { drain(); });
     }
@@ -73,6 +100,9 @@ void Stream::drain() noexcept {
         current.splice(current.end(), tasks_, tasks_.begin());
         lock.unlock();
         perform(current.front());
+        if (const auto& operation = current.front().step.operation) {
+            stream_order::note_ended(*operation);
+        }
         current.clear();
         lock.lock();
         ++completed_;
@@ -84,6 +114,7 @@ void Stream::perform(const Task& task) noexcept {
     if (task.after_fault == AfterFault::skip && context_->has_faulted()) {
         return;
     }
+    stream_order::current_step() = task.is_checked && task.step.operation ? &task.step : nullptr;
     try {
         task.work();
     } catch (const Error& fault) {
@@ -91,6 +122,7 @@ void Stream::perform(const Task& task) noexcept {
     } catch (...) {
         lacked_memory_ = true;
     }
+    stream_order::current_step() = nullptr;
 }
 
 } // namespace gx::cpu

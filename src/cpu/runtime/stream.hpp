@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cpu/runtime/context.hpp"
-#include "cpu/runtime/limits.hpp"
+#include "cpu/runtime/stream_order.hpp"
 
 #include <condition_variable>
 #include <functional>
@@ -30,11 +30,17 @@ public:
 
     Position submit(Work work, AfterFault after_fault = AfterFault::skip);
 
+    /// For the host's own code, which runs even after a fault, and so learns how far the stream is.
+    void submit_callback(Work callback);
+
     /// Holds later work back until `other` has reached `position`.
     void submit_wait(std::shared_ptr<Stream> other, Position position);
 
     Position end();
     bool has_reached(Position position);
+
+    // These two are for the host, whose later work comes after what it has seen to end.
+    bool query(Position position);
     void wait(Position position);
 
     /// Throws the context's fault, or once, that work here failed for want of host memory.
@@ -44,15 +50,21 @@ private:
     struct Task {
         Work work;
         AfterFault after_fault;
+        Step step; ///< Empty unless the order of streams is followed.
+        bool is_checked = false;
     };
 
-    Position enqueue(Task task);
+    static inline std::atomic<u64> latest_id_ = 0;
+
+    Position enqueue(Task task, std::optional<StreamPoint> awaited = {});
+    void await(Position position);
     void order_against_null_stream();
     void drain() noexcept;
     void perform(const Task& task) noexcept;
 
     const std::shared_ptr<Context> context_;
     const Kind kind_;
+    const u64 id_ = ++latest_id_;
     std::mutex mutex_;
     std::condition_variable progressed_;
     std::condition_variable hurried_;

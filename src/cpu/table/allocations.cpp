@@ -8,9 +8,16 @@ namespace {
 namespace allocations {
 
 u64 allocate_here(MemoryKind kind, std::size_t size, u64 alignment = limits::texture_alignment) {
-    const int device = healthy_context()->device();
+    const std::shared_ptr<Context> context = healthy_context();
     require(size != 0, "The size is 0.");
-    return allocate({kind, device, size, alignment})->address;
+    // Pinned memory is the host's to write, and a copy to it is a copy to the host.
+    const bool starts_unset = kind != MemoryKind::pinned && context->checking().has(Check::unset);
+    return allocate({.kind = kind,
+                     .device = context->device(),
+                     .size = size,
+                     .alignment = alignment,
+                     .starts_unset = starts_unset})
+        ->address;
 }
 
 std::shared_ptr<Allocation> allocation_to_free(u64 address, std::initializer_list<MemoryKind> kinds,
@@ -163,12 +170,13 @@ void allocate_from_pool(CUdeviceptr* out, std::size_t size, CUmemoryPool handle,
     if (size > free_memory(pool->device) && size <= total_memory()) {
         stream->wait(stream->end()); // Queued frees may make room.
     }
-    address =
-        size == 0
-            ? 0
-            : allocate(
-                  {.kind = MemoryKind::pooled, .device = pool->device, .size = size, .pool = pool})
-                  ->address;
+    address = size == 0 ? 0
+                        : allocate({.kind = MemoryKind::pooled,
+                                    .device = pool->device,
+                                    .size = size,
+                                    .pool = pool,
+                                    .starts_unset = stream->context().checking().has(Check::unset)})
+                              ->address;
 }
 
 void free_in_order(CUdeviceptr address, CUstream queue) {
@@ -181,11 +189,18 @@ void free_in_order(CUdeviceptr address, CUstream queue) {
     }
 }
 
+void describe_parts(CUdeviceptr address, std::span<const ArgumentArray> arrays) {
+    std::vector<ArgumentArray> parts(arrays.begin(), arrays.end());
+    std::ranges::sort(parts, {}, &ArgumentArray::address);
+    allocation_holding(address, 1)->parts = std::move(parts);
+}
+
 } // namespace allocations
 } // namespace
 
 void add_memory_entries(driver::Api& api) {
     using namespace allocations;
+    api.describe_parts = entry<describe_parts>;
     api.MemGetInfo = entry<get_info>;
     api.MemAlloc = entry<allocate_device>;
     api.MemAllocManaged = entry<allocate_managed>;

@@ -43,7 +43,7 @@ void get_version(int* version) {
 }
 
 void count_devices(int* count) {
-    given(count) = limits::devices;
+    given(count) = limits::listed_devices;
 }
 
 void get_device(CUdevice* device, int ordinal) {
@@ -73,13 +73,11 @@ void get_attribute(int* value, CUdevice_attribute attribute, CUdevice device) {
 void can_access_peer(int* can, CUdevice device, CUdevice peer) {
     check_device(device);
     check_device(peer);
-    given(can) = device != peer ? 1 : 0;
+    given(can) = device != peer && std::max(device, peer) < limits::listed_devices ? 1 : 0;
 }
 
-void retain(CUcontext* handle, CUdevice ordinal) {
-    Device& device = device_at(ordinal);
-    given(handle) = handle_of_context(ordinal);
-    const std::lock_guard life_lock(device.life_mutex);
+/// Needs the device's life_mutex.
+void add_retain(Device& device, int ordinal) {
     if (device.retains == 0) {
         Registry::instance(); // Made now, so that releasing never allocates.
         count_of_frees();
@@ -87,6 +85,27 @@ void retain(CUcontext* handle, CUdevice ordinal) {
         device.context = std::make_shared<Context>(ordinal);
     }
     ++device.retains;
+}
+
+void retain(CUcontext* handle, CUdevice ordinal) {
+    Device& device = device_at(ordinal);
+    given(handle) = handle_of_context(ordinal);
+    const std::lock_guard life_lock(device.life_mutex);
+    add_retain(device, ordinal);
+}
+
+void retain_private(int* out) {
+    for (int ordinal = limits::listed_devices; ordinal < limits::devices; ++ordinal) {
+        Device& device = device_at(ordinal);
+        const std::unique_lock life_lock(device.life_mutex, std::try_to_lock);
+        if (life_lock && device.retains == 0) {
+            given(out) = ordinal;
+            return add_retain(device, ordinal);
+        }
+    }
+    refuse(CUDA_ERROR_DEVICE_UNAVAILABLE, limits::devices - limits::listed_devices,
+           " private CPU devices are open already. Release the contexts that are done with, and "
+           "all made from them.");
 }
 
 void release(CUdevice ordinal) {
@@ -147,6 +166,14 @@ void set_limit(CUlimit limit, std::size_t bytes) {
     context->kernel_limits().set(limit, bytes);
 }
 
+void get_checking(CUcontext handle, Checking* checking) {
+    given(checking) = context_of(handle)->checking();
+}
+
+void set_checking(CUcontext handle, Checking checking) {
+    context_of(handle)->set_checking(checking);
+}
+
 } // namespace contexts
 } // namespace
 
@@ -198,6 +225,9 @@ void add_context_entries(driver::Api& api) {
     api.DeviceCanAccessPeer = entry<can_access_peer>;
     api.DevicePrimaryCtxRetain = entry<retain>;
     api.DevicePrimaryCtxRelease = entry<release>;
+    api.retain_private_device = entry<retain_private>;
+    api.get_checking = entry<get_checking>;
+    api.set_checking = entry<set_checking>;
     api.CtxGetCurrent = entry<get_current>;
     api.CtxPushCurrent = entry<push>;
     api.CtxPopCurrent = entry<pop>;

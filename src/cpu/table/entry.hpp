@@ -110,6 +110,9 @@ struct Kernel {
 /// Checks a launch on `device`, and copies its arguments.
 Launch make_launch(const CUDA_KERNEL_NODE_PARAMS& request, int device, bool is_cooperative = false);
 
+/// How the launches that are queued now are to be checked.
+Supervision supervision_of(const Context& context);
+
 Copy make_copy(const CUDA_MEMCPY3D& request);
 
 } // namespace gx::cpu

@@ -17,11 +17,14 @@ using Nodes = std::map<u64, std::shared_ptr<const Node>>;
 struct Graph {
     std::mutex mutex;
     Nodes nodes;
+    std::map<u64, u32> indices; ///< From a handle to its place among the nodes.
+    Dependencies dependencies;
 };
 
 struct GraphInstance {
     std::mutex mutex;
     Nodes nodes;
+    std::shared_ptr<const Dependencies> dependencies;
     int device = 0;
     std::shared_ptr<Stream> latest_stream;
     Stream::Position latest_position = 0;
@@ -38,11 +41,16 @@ void add_node(CUgraphNode* out, CUgraph handle, const CUgraphNode* dependencies,
     CUgraphNode& added = given(out);
     const std::shared_ptr<Graph> graph = object_of<Graph>(handle);
     const std::lock_guard lock(graph->mutex);
+    std::vector<u32> earlier;
     for (std::size_t index = 0; index < count; ++index) {
-        require(graph->nodes.contains(number_of((&given(dependencies))[index])),
-                "A dependency is not a node of this graph.");
+        const u64 dependency = number_of((&given(dependencies))[index]);
+        require(graph->nodes.contains(dependency), "A dependency is not a node of this graph.");
+        earlier.push_back(graph->indices.at(dependency));
     }
     const u64 number = ++latest_handle;
+    graph->dependencies.resize(graph->nodes.size() + 1);
+    graph->dependencies.back() = std::move(earlier);
+    graph->indices.emplace(number, static_cast<u32>(graph->nodes.size()));
     graph->nodes.emplace(number, std::make_shared<const Node>(std::move(node)));
     added = reinterpret_cast<CUgraphNode>(number);
 }
@@ -81,6 +89,7 @@ void instantiate(CUgraphExec* out, CUgraph handle, unsigned long long /*flags*/)
     const std::shared_ptr<Graph> graph = object_of<Graph>(handle);
     const std::lock_guard lock(graph->mutex);
     executable->nodes = graph->nodes;
+    executable->dependencies = std::make_shared<const Dependencies>(graph->dependencies);
     publish(out, executable->device, executable);
 }
 
@@ -93,16 +102,23 @@ void update_launch(CUgraphExec handle, CUgraphNode node, const CUDA_KERNEL_NODE_
     found->second = std::make_shared<const Node>(make_launch(given(request), executable->device));
 }
 
-void run_nodes(const Nodes& nodes, Context& context) {
+void run_nodes(const Nodes& nodes, std::shared_ptr<const Dependencies> dependencies,
+               Context& context, const Supervision& supervision) {
+    Step step{.graph = std::move(dependencies)};
+    if (const Step*& current = stream_order::current_step(); current != nullptr) {
+        step.operation = current->operation;
+        current = &step;
+    }
     for (const auto& [handle, node] : nodes) {
         context.throw_if_faulted();
         if (const auto* const launch = std::get_if<Launch>(node.get())) {
-            run_launch(*launch, context);
+            run_launch(*launch, context, supervision);
         } else if (const auto* const copy = std::get_if<Copy>(node.get())) {
             (*copy)();
         } else {
             std::get<Fill> (*node)();
         }
+        ++step.node;
     }
 }
 
@@ -116,8 +132,11 @@ void replay(CUgraphExec handle, CUstream queue) {
     if (executable->latest_stream) {
         stream->submit_wait(executable->latest_stream, executable->latest_position);
     }
-    executable->latest_position =
-        stream->submit([&context, nodes = executable->nodes] { run_nodes(nodes, context); });
+    executable->latest_position = stream->submit([&context, nodes = executable->nodes,
+                                                  dependencies = executable->dependencies,
+                                                  supervision = supervision_of(context)] {
+        run_nodes(nodes, dependencies, context, supervision);
+    });
     executable->latest_stream = stream;
 }
 

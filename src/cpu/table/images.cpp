@@ -73,8 +73,10 @@ void create_array(CUarray* out, const CUDA_ARRAY3D_DESCRIPTOR* request) {
         {shape.Width, std::max<u64>(shape.Height, 1), std::max<u64>(shape.Depth, 1)}, largest);
     array->image.geometry = geometry;
     Placement& place = array->image.place;
-    place.allocation =
-        allocate({MemoryKind::array, device, place.slice_pitch * array->image.size[2]});
+    place.allocation = allocate({.kind = MemoryKind::array,
+                                 .device = device,
+                                 .size = place.slice_pitch * array->image.size[2],
+                                 .starts_unset = current_context()->checking().has(Check::unset)});
     place.address = place.allocation->address;
     publish(out, device, array);
 }

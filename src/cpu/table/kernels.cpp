@@ -1,3 +1,4 @@
+#include "cpu/checks/grid_checker.hpp"
 #include "cpu/table/entry.hpp"
 
 #include <algorithm>
@@ -7,6 +8,8 @@
 namespace gx::cpu {
 namespace {
 namespace kernels {
+
+thread_local std::span<const ArgumentArray> described_arguments;
 
 u32 attribute_of(const Kernel& kernel, CUfunction_attribute attribute) {
     const Function& function = *kernel.function;
@@ -96,9 +99,9 @@ void submit_launch(const CUDA_KERNEL_NODE_PARAMS& request, CUstream queue, bool 
     if (context.device() != current_context()->device()) {
         refuse(CUDA_ERROR_INVALID_HANDLE, "The stream is not of the current context.");
     }
-    stream->submit([&context, launch = make_launch(request, context.device(), is_cooperative)] {
-        run_launch(launch, context);
-    });
+    stream->submit(
+        [&context, launch = make_launch(request, context.device(), is_cooperative),
+         supervision = supervision_of(context)] { run_launch(launch, context, supervision); });
 }
 
 void launch(CUfunction kernel, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
@@ -167,7 +170,8 @@ Launch make_launch(const CUDA_KERNEL_NODE_PARAMS& request, int device, bool is_c
                   {request.blockDimX, request.blockDimY, request.blockDimZ},
                   request.sharedMemBytes,
                   is_cooperative,
-                  std::vector<std::byte>(function.parameter_bytes)};
+                  std::vector<std::byte>(function.parameter_bytes),
+                  {kernels::described_arguments.begin(), kernels::described_arguments.end()}};
     check_launch(launch, kernel->most_dynamic_shared_bytes);
     if (launch.parameters.empty()) {
         return launch;
@@ -186,8 +190,16 @@ Launch make_launch(const CUDA_KERNEL_NODE_PARAMS& request, int device, bool is_c
     return launch;
 }
 
+Supervision supervision_of(const Context& context) {
+    const Checking checking = context.checking();
+    return {checking, checking.checks != 0 ? check_grid : nullptr};
+}
+
 void add_kernel_entries(driver::Api& api) {
     using namespace kernels;
+    api.describe_arguments = [](std::span<const ArgumentArray> arrays) {
+        described_arguments = arrays;
+    };
     api.FuncGetAttribute = entry<get_attribute>;
     api.FuncSetAttribute = entry<set_attribute>;
     api.FuncGetName = entry<get_name>;

@@ -42,7 +42,7 @@ std::shared_ptr<Stream> find_stream(CUstream handle) {
 }
 
 CUresult query_position(Stream& stream, Stream::Position position) {
-    if (!stream.has_reached(position)) {
+    if (!stream.query(position)) {
         stream.context().throw_if_faulted();
         return CUDA_ERROR_NOT_READY;
     }
@@ -85,8 +85,18 @@ void wait_for_event(CUstream handle, CUevent event, unsigned /*flags*/) {
     }
 }
 
-void run_on_host(CUstream handle, const Work& work) {
-    stream_of(handle)->submit(work);
+void run_on_host(CUstream handle, const Work& work, std::span<const driver::HostUse> uses) {
+    stream_of(handle)->submit([work, uses = std::vector(uses.begin(), uses.end())] {
+        for (const driver::HostUse& use : uses) {
+            const Placement place{use.address, use.pitch, 0, find_allocation(use.address)};
+            const Box box{use.row_bytes, use.rows};
+            place.note_use(box, use.is_written ? Usage::write : Usage::read, "a math function");
+            if (use.is_written) {
+                place.mark_set(box);
+            }
+        }
+        work();
+    });
 }
 
 void add_callback(CUstream handle, CUstreamCallback callback, void* data, unsigned flags) {
@@ -103,7 +113,7 @@ void add_callback(CUstream handle, CUstreamCallback callback, void* data, unsign
         callback(handle, status, data);
         is_in_callback() = false;
     };
-    stream->submit(call, Stream::AfterFault::run);
+    stream->submit_callback(call);
 }
 
 void create_event(CUevent* out, unsigned flags) {
@@ -168,7 +178,7 @@ void add_stream_entries(driver::Api& api) {
     api.StreamSynchronize = entry<synchronise_stream>;
     api.StreamWaitEvent = entry<wait_for_event>;
     api.StreamAddCallback = entry<add_callback>;
-    api.run_on_host = entry<run_on_host, CUstream, const Work&>;
+    api.run_on_host = entry<run_on_host, CUstream, const Work&, std::span<const driver::HostUse>>;
     api.EventCreate = entry<create_event>;
     api.EventDestroy = entry<destroy<Event, CUevent>>;
     api.EventRecord = entry<record_event>;

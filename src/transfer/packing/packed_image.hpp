@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace gx::transfer {
@@ -33,12 +34,24 @@ public:
         bool operator==(const Range&) const = default;
     };
 
+    /// What one pointer leads to, for the CPU device's checks.
+    struct Label {
+        Location pointer;
+        std::uint64_t argument;
+        std::string path;
+        std::uint64_t bytes;
+        const reflect::Type* pointer_type;
+        bool is_in_image; ///< If not, it is a buffer.
+    };
+
     explicit PackedImage(std::span<std::byte> parameters) noexcept : parameters_(parameters) {}
 
     /// Valid until the next build().
     std::byte* at(Location location) noexcept {
         return (location.is_parameter ? parameters_.data() : built_.data()) + location.offset;
     }
+
+    std::vector<Label>& labels() noexcept { return labels_; }
 
     /// Makes zeroed room.
     Location build(std::uint64_t size, std::uint64_t alignment, bool is_returned);
@@ -132,6 +145,7 @@ private:
     std::vector<Range> built_parts_; ///< In order, as offsets into `built_`.
     std::uint64_t built_alignment_ = 1;
     std::uint64_t built_place_ = 0;
+    std::vector<Label> labels_;
     std::vector<Link> links_;
     std::vector<Array> arrays_;
     std::vector<Expected> expected_;

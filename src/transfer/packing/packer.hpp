@@ -46,6 +46,8 @@ public:
         /// The image holds the device's data already, and the values are only where it is to go.
         bool only_reads = false;
 
+        bool labels_arrays = false;
+
         /// All of a launch's, among which a padded buffer's pitch should be.
         std::span<const gx_value> arguments;
     };
@@ -85,6 +87,7 @@ private:
     void place_buffer(const Item& item, const Type& type, Location location);
     void place_address(const Item& item, const Type& type, Location location, std::uint64_t address,
                        std::uint64_t bytes);
+    void label(const Item& item, const Type& type, Location location, std::uint64_t bytes);
     void check_pointers_in(const Item& item, const Type& type, const std::byte* bytes);
     void place_host_data(const Item& item, const Type& type, Location location);
     void borrow_array(const Item& item, const Type* element, Location location, bool is_returned);

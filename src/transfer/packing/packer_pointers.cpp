@@ -89,6 +89,7 @@ void Packer::place_buffer(const Item& item, const Type& type, Location location)
         admit_elements(item, type, false);
     }
     place_address(item, type, location, value.bits, size_of(value));
+    label(item, type, location, size_of(value));
     if (pitch_of(value) == 0 || rules_.arguments.empty()) {
         return;
     }
@@ -115,6 +116,13 @@ void Packer::place_address(const Item& item, const Type& type, Location location
         refuse(item, problem);
     }
     std::memcpy(image_.at(location), &address, sizeof address);
+}
+
+void Packer::label(const Item& item, const Type& type, Location location, std::uint64_t bytes) {
+    if (rules_.labels_arrays) [[unlikely]] {
+        image_.labels().push_back({location, item.argument(), item.path(), bytes, &type,
+                                   item.value.kind != GX_VALUE_DEVICE});
+    }
 }
 
 void Packer::check_pointers_in(const Item& item, const Type& type, const std::byte* bytes) {
@@ -153,6 +161,7 @@ void Packer::place_host_data(const Item& item, const Type& type, Location locati
         value.kind == GX_VALUE_ARRAY ||
         (value.kind == GX_VALUE_PLAIN && (element == nullptr || value.type < GX_TYPE_POINTER));
     if (is_like_array && admit_elements(item, type, true)) {
+        label(item, type, location, size_of(value));
         return borrow_array(item, element, location, is_returned);
     }
     if (is_sequence && value.count == 0) {
@@ -164,6 +173,7 @@ void Packer::place_host_data(const Item& item, const Type& type, Location locati
                "complete type, and load the kernel from source or a .gxm file.");
     }
     image_.link(location, build_pointee(item, *element, is_returned));
+    label(item, type, location, (is_sequence ? value.count : 1) * element->size);
 }
 
 void Packer::borrow_array(const Item& item, const Type* element, Location location,

@@ -65,7 +65,8 @@ public sealed unsafe partial class GpuContext : IDisposable
 
     /// <summary>Opens a device.</summary>
     /// <param name="device">
-    /// "cuda:N", "cpu", "cpu:N" or "any". Null means the variable <c>GX_DEVICE</c>, else "cuda:0".
+    /// "cuda:N", "cpu", "cpu:N", "any", or "cpu:new" for a CPU device that no other context shares.
+    /// Null means the variable <c>GX_DEVICE</c>, else "cuda:0".
     /// </param>
     /// <exception cref="GxUnavailableException">The library, the driver or the device is missing.</exception>
     public static GpuContext Create(string? device = null)
@@ -104,6 +105,42 @@ public sealed unsafe partial class GpuContext : IDisposable
     /// <remarks>Set the heap and the <c>printf</c> buffer before the first kernel that uses them.</remarks>
     public void SetLimit(DeviceLimit limit, long bytes) =>
         Check(gx_context_set_limit(Handle, (uint)limit, Require.Unsigned(bytes)));
+
+    /// <summary>What the CPU device looks for in kernels. A finding is a <see cref="GxFaultException"/>.</summary>
+    /// <remarks>
+    /// It starts as <c>GX_CPU_CHECKS</c> says, and holds for the work and memory that follow, in all of the
+    /// device's contexts. A GPU has no checks, and ignores what is set.
+    /// </remarks>
+    public CpuChecks CpuChecks
+    {
+        get
+        {
+            Check(gx_context_get_cpu_checks(Handle, out uint checks));
+            return (CpuChecks)checks;
+        }
+        set => Check(gx_context_set_cpu_checks(Handle, (uint)value));
+    }
+
+    /// <summary>How long a launch on the CPU device may run before it is a fault. Zero is no limit.</summary>
+    /// <remarks>It starts as <c>GX_CPU_TIMEOUT_MS</c> says, and is shared like <see cref="CpuChecks"/>.</remarks>
+    public TimeSpan CpuTimeout
+    {
+        get
+        {
+            Check(gx_context_get_cpu_timeout(Handle, out uint milliseconds));
+            return TimeSpan.FromMilliseconds(milliseconds);
+        }
+        set
+        {
+            double milliseconds = value == Timeout.InfiniteTimeSpan ? 0 : Math.Ceiling(value.TotalMilliseconds);
+            if (milliseconds is < 0 or > uint.MaxValue)
+            {
+                throw new ArgumentOutOfRangeException(nameof(value), value, "A timeout is from 0 to 49 days.");
+            }
+
+            Check(gx_context_set_cpu_timeout(Handle, (uint)milliseconds));
+        }
+    }
 
     /// <summary>Turns the checks of addresses, limits and element types on or off.</summary>
     public void SetChecks(bool enabled) => Check(gx_context_set_checks(Handle, enabled ? 1u : 0u));

@@ -60,6 +60,14 @@ internal sealed unsafe class Exports(Func<string, IntPtr> find)
         (delegate* unmanaged[Cdecl]<IntPtr, gx_memory_info*, int>)find("gx_context_get_memory");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, uint, int> gx_context_set_checks =
         (delegate* unmanaged[Cdecl]<IntPtr, uint, int>)find("gx_context_set_checks");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, uint*, int> gx_context_get_cpu_checks =
+        (delegate* unmanaged[Cdecl]<IntPtr, uint*, int>)find("gx_context_get_cpu_checks");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, uint, int> gx_context_set_cpu_checks =
+        (delegate* unmanaged[Cdecl]<IntPtr, uint, int>)find("gx_context_set_cpu_checks");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, uint*, int> gx_context_get_cpu_timeout =
+        (delegate* unmanaged[Cdecl]<IntPtr, uint*, int>)find("gx_context_get_cpu_timeout");
+    public readonly delegate* unmanaged[Cdecl]<IntPtr, uint, int> gx_context_set_cpu_timeout =
+        (delegate* unmanaged[Cdecl]<IntPtr, uint, int>)find("gx_context_set_cpu_timeout");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, IntPtr*, int> gx_context_get_stream =
         (delegate* unmanaged[Cdecl]<IntPtr, IntPtr*, int>)find("gx_context_get_stream");
     public readonly delegate* unmanaged[Cdecl]<IntPtr, void**, int> gx_context_get_native =

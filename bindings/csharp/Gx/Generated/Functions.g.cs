@@ -132,9 +132,9 @@ internal static unsafe partial class Abi
         return result;
     }
 
-    // `device` is "cuda:N", "cpu", "cpu:N" or "any". NULL means GX_DEVICE, else "cuda:0". A device
-    // or driver that is missing is GX_ERROR_UNAVAILABLE. Opening a GPU takes a moment the first
-    // time.
+    // `device` is "cuda:N", "cpu", "cpu:N", "any", or "cpu:new" for a CPU device that no other
+    // context shares. NULL means GX_DEVICE, else "cuda:0". A device or driver that is missing is
+    // GX_ERROR_UNAVAILABLE. Opening a GPU takes a moment the first time.
     public static int gx_context_create(string? device, out ContextHandle @out)
     {
         using var raw_device = new Utf8(device);
@@ -211,6 +211,44 @@ internal static unsafe partial class Abi
     public static int gx_context_set_checks(ContextHandle? context, uint enabled)
     {
         int result = Loader.Exports.gx_context_set_checks(GxHandle.ValueOf(context), enabled);
+        GC.KeepAlive(context);
+        return result;
+    }
+
+    // Reads the GX_CPU_CHECK_ values that are on. They start as GX_CPU_CHECKS says. A GPU has
+    // none.
+    public static int gx_context_get_cpu_checks(ContextHandle? context, out uint @out)
+    {
+        uint raw_out = default;
+        int result = Loader.Exports.gx_context_get_cpu_checks(GxHandle.ValueOf(context), &raw_out);
+        GC.KeepAlive(context);
+        @out = raw_out;
+        return result;
+    }
+
+    // Sets them, for the work and memory that follow, in all the contexts of a CPU device. On a
+    // GPU it does nothing, so that one test can run on both.
+    public static int gx_context_set_cpu_checks(ContextHandle? context, uint checks)
+    {
+        int result = Loader.Exports.gx_context_set_cpu_checks(GxHandle.ValueOf(context), checks);
+        GC.KeepAlive(context);
+        return result;
+    }
+
+    // Reads how long a launch on the CPU device may run before it is a fault. 0 is no limit.
+    public static int gx_context_get_cpu_timeout(ContextHandle? context, out uint milliseconds)
+    {
+        uint raw_milliseconds = default;
+        int result = Loader.Exports.gx_context_get_cpu_timeout(GxHandle.ValueOf(context), &raw_milliseconds);
+        GC.KeepAlive(context);
+        milliseconds = raw_milliseconds;
+        return result;
+    }
+
+    // Sets that, like the checks. It starts as GX_CPU_TIMEOUT_MS says.
+    public static int gx_context_set_cpu_timeout(ContextHandle? context, uint milliseconds)
+    {
+        int result = Loader.Exports.gx_context_set_cpu_timeout(GxHandle.ValueOf(context), milliseconds);
         GC.KeepAlive(context);
         return result;
     }

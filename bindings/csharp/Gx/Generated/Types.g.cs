@@ -51,6 +51,19 @@ internal static partial class Abi
     public const int GX_LIMIT_HEAP = 1;
     // What holds printf's lines until the host next waits.
     public const int GX_LIMIT_PRINTF = 2;
+    // Between threads, in shared and global memory.
+    public const int GX_CPU_CHECK_RACES = 1;
+    // Races within a warp on volatile memory.
+    public const int GX_CPU_CHECK_WARP_SYNCHRONOUS = 2;
+    // Uses of memory that was never written.
+    public const int GX_CPU_CHECK_UNSET = 4;
+    // Work on the same bytes that nothing orders.
+    public const int GX_CPU_CHECK_STREAMS = 8;
+    // Past a slice, or an array of a run or a mirror.
+    public const int GX_CPU_CHECK_OVERRUNS = 16;
+    // Misused barriers and warp masks.
+    public const int GX_CPU_CHECK_BARRIERS = 32;
+    public const int GX_CPU_CHECK_ALL = 63;
     // Bytes, of which only the number is checked.
     public const int GX_TYPE_UNKNOWN = 0;
     // One byte.

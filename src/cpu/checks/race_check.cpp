@@ -1,0 +1,259 @@
+#include "cpu/checks/race_check.hpp"
+
+#include "cpu/checks/runs.hpp"
+
+#include <cstring>
+
+namespace gx::cpu {
+namespace {
+namespace races {
+
+AccessKind kind_of(const Op& op, const OpPlan& plan, Home home) {
+    const bool writes =
+        op.role == Role::store || op.role == Role::atomic || op.role == Role::surface_store;
+    AccessKind read = AccessKind::atomic_read;
+    if (op.memory.ordering == Ordering::weak) {
+        read = AccessKind::read;
+    } else if (op.memory.ordering == Ordering::as_volatile && !plan.is_signal) {
+        read = AccessKind::volatile_read;
+    } else if (op.memory.is_block_scoped && home == Home::global) {
+        read = AccessKind::block_read;
+    }
+    return static_cast<AccessKind>(static_cast<u8>(read) + (writes ? 1 : 0));
+}
+
+bool store_the_same(const Warp& warp, const Op& op, u32 lane, u32 other) {
+    u64 differences = 0;
+    for (u32 element = 0; element < op.count; ++element) {
+        differences |= warp.value(op.in[1 + element], lane) ^ warp.value(op.in[1 + element], other);
+    }
+    return differences << (64 - 8 * op.memory.size) == 0;
+}
+
+template <class T>
+ByteMask store_as(const Warp& warp, std::byte* line, const LineAccess& access) {
+    ByteMask changed = 0;
+    for (u32 element = 0; element < access.op->count; ++element) {
+        const Word<T>* const values = warp.lanes<Word<T>>(access.op->in[1 + element]);
+        for (const u32 lane : Lanes(access.lanes)) {
+            const u32 offset = access.offset_of(lane) + element * u32{sizeof(T)};
+            const std::atomic_ref<T> place(*reinterpret_cast<T*>(line + offset));
+            const auto value = static_cast<T>(values[lane]);
+            changed |=
+                place.load(std::memory_order_relaxed) != value ? bytes_from(offset, sizeof(T)) : 0;
+            place.store(value, std::memory_order_release);
+        }
+    }
+    return changed;
+}
+
+/// Stores a run ahead of its op, so that the record and the memory agree for whoever looks next.
+/// Returns the bytes whose value is new.
+ByteMask store(const Warp& warp, std::byte* line, const LineAccess& access) {
+    switch (access.op->memory.size) {
+    case 1: return store_as<u8>(warp, line, access);
+    case 2: return store_as<u16>(warp, line, access);
+    case 4: return store_as<u32>(warp, line, access);
+    default: return store_as<u64>(warp, line, access);
+    }
+}
+
+/// The same for bytes that nothing has touched, where a plain copy often does.
+void store_first(const Warp& warp, std::byte* line, const LineAccess& access) {
+    const Slot slot = access.op->in[1];
+    const u32 first = *Lanes(access.lanes);
+    const u32 width = slot.bytes() / warp_size;
+    const auto count = static_cast<u32>(std::countr_one(access.lanes >> first));
+    if (access.op->count == 1 && access.size == width && access.stride == s64{width} &&
+        u64{access.lanes} >> first >> count == 0) {
+        std::memcpy(line + access.offset_of(first), warp.lanes<std::byte>(slot) + first * width,
+                    std::size_t{count} * width);
+    } else {
+        store(warp, line, access);
+    }
+}
+
+std::string deed_of(const LineAccess& access) {
+    static constexpr const char* manners[] = {"", " as volatile", " atomically",
+                                              " with an atomic of block scope"};
+    const bool is_volatile = access.op->memory.ordering == Ordering::as_volatile;
+    return concat(is_write(access.kind) ? "wrote " : "read ", ByteSize{access.size},
+                  manners[is_volatile ? 1 : static_cast<u8>(access.kind) / 2]);
+}
+
+const char* advice_for(const Race& race, const LineAccess& access) {
+    const LineAccess& earlier = race.earlier;
+    if (race.is_warp_synchronous) {
+        return "This is warp-synchronous code, which counts on a warp's threads running in step, "
+               "and since Volta they need not. Put __syncwarp between the two, or turn the check "
+               "'warp-synchronous' off.";
+    }
+    if (is_atomic(earlier.kind) && is_atomic(access.kind)) {
+        return "An atomic of block scope is not atomic for other blocks.";
+    }
+    if (is_atomic(earlier.kind) || is_atomic(access.kind)) {
+        return "Make both atomic, or order them.";
+    }
+    if (earlier.stamp.block != access.stamp.block) {
+        return "Between blocks, use atomics, a fence before an atomic flag, or two launches.";
+    }
+    return earlier.stamp.warp == access.stamp.warp
+               ? "Put __syncthreads or __syncwarp between the two, or use atomics."
+               : "Put __syncthreads between the two, or use atomics.";
+}
+
+constexpr auto always = [](u32 /*lane*/, u32 /*other*/) { return true; };
+
+} // namespace races
+} // namespace
+
+RaceCheck::RaceCheck(GridChecker& grid, Block& block, const ThreadOrder& order)
+    : grid_(grid), block_(block), order_(order),
+      rules_(order, grid.checking(), grid.synchronisation()),
+      reports_(grid.checking().has(Check::races) || grid.checking().has(Check::warp_synchronous)),
+      shared_lines_(block.memory().shared().size() / line_bytes + 1),
+      zone_shift_(static_cast<u32>(std::bit_width(block.memory().shared().size() / 64))) {}
+
+void RaceCheck::start_block() {
+    rules_.start_block();
+    wipe_shared();
+}
+
+void RaceCheck::wipe_shared() {
+    ++generation_;
+    read_zones_ = atomic_zones_ = other_zones_ = deferred_zones_ = 0;
+    deferred_.clear();
+}
+
+Line& RaceCheck::shared_line(const std::byte* start) {
+    Line& line =
+        shared_lines_[static_cast<u64>(start - block_.memory().shared().data()) / line_bytes];
+    if (std::exchange(line.generation, generation_) != generation_) {
+        line.clear();
+    }
+    return line;
+}
+
+bool RaceCheck::defer(const LineAccess& access, const Touch& touch) {
+    constexpr std::size_t most_deferred = 1 << 14;
+    const std::byte* const shared = block_.memory().shared().data();
+    const u64 first = static_cast<u64>(touch.begin - shared) >> zone_shift_;
+    const u64 last = static_cast<u64>(touch.end - 1 - shared) >> zone_shift_;
+    const Zones zones = bytes_from(first, last - first + 1);
+    Zones rivals = ~Zones{0};
+    if (access.kind == AccessKind::read) {
+        read_zones_ |= zones;
+        rivals = atomic_zones_ | other_zones_;
+    } else if (access.kind == AccessKind::atomic_write) {
+        atomic_zones_ |= zones;
+        rivals = read_zones_ | other_zones_;
+    } else {
+        other_zones_ |= zones;
+    }
+    if ((zones & rivals) != 0 || deferred_.size() == most_deferred) {
+        if ((zones & deferred_zones_) != 0) {
+            record_deferred();
+        }
+        return false;
+    }
+    deferred_zones_ |= zones;
+    Deferred& deferred = deferred_.emplace_back(access, touch.spread);
+    if (touch.spread.offsets != nullptr) {
+        std::memcpy(deferred.offsets.data(), touch.spread.offsets, sizeof deferred.offsets);
+    }
+    return true;
+}
+
+void RaceCheck::record_deferred() {
+    for (Deferred& deferred : deferred_) {
+        if (deferred.spread.offsets != nullptr) {
+            deferred.spread.offsets = deferred.offsets.data();
+        }
+        for_each_run(deferred.spread, deferred.access, races::always,
+                     [&](std::byte* start, const LineAccess& run) {
+                         record_run(nullptr, shared_line(start), start, run, true);
+                     });
+    }
+    deferred_.clear();
+    deferred_zones_ = 0;
+}
+
+inline std::optional<Race> RaceCheck::record_run(const Warp* warp, Line& line, std::byte* start,
+                                                 const LineAccess& access, bool is_shared) {
+    const std::atomic<ByteMask>* const settled = line.settled(access.kind);
+    if (settled != nullptr && !access.is_signal &&
+        (access.bytes & ~settled->load(std::memory_order_relaxed)) == 0) {
+        return std::nullopt;
+    }
+    std::unique_lock lock(line.lock, std::defer_lock);
+    if (!is_shared) {
+        lock.lock();
+    }
+    if ((line.touched & access.bytes) != 0) {
+        const ByteMask changed = is_store(access.kind) ? races::store(*warp, start, access) : 0;
+        return rules_.add(line, access, changed, is_shared);
+    }
+    if (is_store(access.kind)) {
+        races::store_first(*warp, start, access);
+    }
+    line.add(access);
+    return std::nullopt;
+}
+
+void RaceCheck::record(Warp& warp, const Op& op, const Touch& touch) {
+    const bool is_shared = touch.home == Home::shared;
+    if (is_shared ? !reports_ : touch.home != Home::global) {
+        return;
+    }
+    const OpPlan& plan = plan_of(*warp.frame().function, op);
+    const LineAccess access{.op = &op,
+                            .stamp = order_.now(warp.index()),
+                            .lanes = touch.lanes,
+                            .size = static_cast<u8>(touch.size),
+                            .kind = races::kind_of(op, plan, touch.home),
+                            .is_signal = plan.is_signal,
+                            .feeds_collective = plan.feeds_collective};
+    if (is_shared && defer(access, touch)) {
+        return;
+    }
+    if (!is_shared && !touch.memory->may_be_written &&
+        (access.kind == AccessKind::read || access.kind == AccessKind::block_read)) {
+        if (grid_.checking().has(Check::streams)) {
+            for_each_run(touch.spread, access, races::always,
+                         [&](const std::byte* start, const LineAccess& run) {
+                             touch.memory->reads.at(start).add(run.bytes, op);
+                         });
+        }
+        return;
+    }
+    const auto agree = [&](u32 lane, u32 other) {
+        return !is_store(access.kind) || races::store_the_same(warp, op, lane, other);
+    };
+    for_each_run(touch.spread, access, agree, [&](std::byte* start, const LineAccess& run) {
+        Line& line = is_shared ? shared_line(start) : touch.memory->lines.at(start);
+        if (const std::optional<Race> race = record_run(&warp, line, start, run, is_shared)) {
+            report(*race, run, touch, start);
+        }
+    });
+}
+
+void RaceCheck::report(const Race& race, const LineAccess& access, const Touch& touch,
+                       const std::byte* start) const {
+    const Launch& launch = block_.launch();
+    const LineAccess& earlier = race.earlier;
+    const std::byte* const place = start + race.byte;
+    const Extent thread =
+        position_in(launch.block, u64{earlier.stamp.warp} * warp_size + race.earlier_lane);
+    grid_.explain_by_race(touch.memory != nullptr ? touch.memory->allocation.get() : nullptr);
+    throw Fault{CUDA_ERROR_LAUNCH_FAILED, race.lane,
+                concat("has a ", race.is_warp_synchronous ? "warp-synchronous " : "", "race on ",
+                       touch.home == Home::shared ? block_.memory().describe_shared_byte(place)
+                                                  : grid_.describe_byte(place),
+                       ": it ", races::deed_of(access)),
+                concat("Nothing orders that against block ",
+                       to_text(position_in(launch.grid, earlier.stamp.block)), ", thread ",
+                       to_text(thread), ", which ", races::deed_of(earlier), " there at ",
+                       grid_.describe(*earlier.op), ". ", races::advice_for(race, access))};
+}
+
+} // namespace gx::cpu
