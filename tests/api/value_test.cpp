@@ -220,8 +220,10 @@ TEST_F(Values, APaddedBufferWarnsUnlessItsPitchIsGiven) {
     module()["below_first"].launch(one_thread, rows, rows.pitch() / sizeof(float), out);
     module()["below_first"].launch(one_thread, rows.region({3, 1}, 0, 0), 1, out);
 
-    module()["sum_six"].launch(one_thread, rows, out);
-    module()["sum_six"].launch(one_thread, rows, out);
+    const auto wide = gpu.allocate_pitched<float>({6, 2});
+    wide.fill(0);
+    module()["sum_six"].launch(one_thread, wide, out);
+    module()["sum_six"].launch(one_thread, wide, out);
     EXPECT_THAT(warning(), HasSubstr("'numbers' has gaps between its rows"));
 
     const std::vector<std::vector<float>> nested{{1, 2, 3}, {4, 5, 6}};

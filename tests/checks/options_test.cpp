@@ -106,10 +106,10 @@ TEST_F(PrivateDevices, KeepTheirFaultsToThemselvesInParallel) {
 
 TEST_F(PrivateDevices, AreNotListedAndReachNoOther) {
     const Context other("cpu:new");
-    EXPECT_STREQ(other.info().id, "cpu:new");
+    EXPECT_STRNE(other.info().id, cpu.info().id);
     EXPECT_FALSE(cpu.can_access(other));
     EXPECT_FALSE(Context("cpu").can_access(other));
-    EXPECT_REFUSED(GX_ERROR_UNAVAILABLE, Context("cpu:2"), "2 cpu devices");
+    EXPECT_REFUSED(GX_ERROR_UNAVAILABLE, Context(other.info().id), "2 cpu devices");
     EXPECT_REFUSED(GX_ERROR_ARGUMENT, Context("cuda:new"), "cpu:new");
 }
 

@@ -628,8 +628,8 @@ var
   // Describes a device without opening it. `index` is below gx_device_count's result.
   gx_device_get_info: function(index: UInt32; &out: Pgx_device_info): gx_status; cdecl;
   // `device` is "cuda:N", "cpu", "cpu:N", "any", or "cpu:new" for a CPU device that no other
-  // context shares. NULL means GX_DEVICE, else "cuda:0". A device or driver that is missing is
-  // GX_ERROR_UNAVAILABLE. Opening a GPU takes a moment the first time.
+  // context can open, even by its id. NULL means GX_DEVICE, else "cuda:0". A device or driver
+  // that is missing is GX_ERROR_UNAVAILABLE. Opening a GPU takes a moment the first time.
   gx_context_create: function(device: PAnsiChar; out &out: gx_context): gx_status; cdecl;
   // Once its last child is released too, the context waits for its work and frees its memory.
   gx_context_release: function(context: gx_context): gx_status; cdecl;

@@ -357,6 +357,9 @@ type
     procedure Release;
   end;
 
+const
+  GxAllCpuChecks = [Low(TGxCpuCheck)..High(TGxCpuCheck)];
+
 // At least so many threads, in blocks that suit the kernel, which must ignore those past the end.
 function GxGrid(Width: Int64; Height: Int64 = 1; Depth: Int64 = 1): TGxGrid;
 // Exactly so many blocks of so many threads. Each is a number or a GxDim.

@@ -14,6 +14,7 @@ type
   published
     procedure ARaisedStackAllowsDeepRecursion;
     procedure ACoveringGridIsWholeClusters;
+    procedure APrivateDeviceFindsARace;
   end;
 
 procedure TLimitTest.ARaisedStackAllowsDeepRecursion;
@@ -28,6 +29,31 @@ begin
   Kernels['recurse'].Run(One, [200, Depth]);
   Gpu.SetLimit(TGxLimit.Stack, Before);
   Same([200], Depth);
+end;
+
+procedure TLimitTest.APrivateDeviceFindsARace;
+const
+  Some = [TGxCpuCheck.Races, TGxCpuCheck.Barriers];
+var
+  Cpu: IGxContext;
+  Values: TArray<Integer>;
+begin
+  NeedCompiler;
+  Cpu := TGx.Open('cpu:new');
+  Cpu.SetCpuChecks(GxAllCpuChecks);
+  AssertTrue(TGxCpuCheck.Overruns in Cpu.CpuChecks);
+  Cpu.SetCpuChecks(Some);
+  AssertTrue(Cpu.CpuChecks = Some);
+  Cpu.SetCpuTimeout(30000);
+  AssertEquals(30000, Int64(Cpu.CpuTimeout));
+  Values := [0];
+  try
+    Cpu.Compile('__global__ void count(int* n) { *n += 1; }')['count'].Run(GxBlocks(2, 1), [Values]);
+    Fail('The race was not found.');
+  except
+    on Fault: EGxFaultError do
+      AssertTrue(Fault.Message, Pos('has a race', Fault.Message) > 0);
+  end;
 end;
 
 procedure TLimitTest.ACoveringGridIsWholeClusters;

@@ -45,8 +45,8 @@ GX_API(1) gx_status gx_device_count(uint32_t* out);
 GX_API(1) gx_status gx_device_get_info(uint32_t index, gx_device_info* out);
 
 /** `device` is "cuda:N", "cpu", "cpu:N", "any", or "cpu:new" for a CPU device that no other context
- *  shares. NULL means GX_DEVICE, else "cuda:0". A device or driver that is missing is
- *  GX_ERROR_UNAVAILABLE. Opening a GPU takes a moment the first time. */
+ *  can open, even by its id. NULL means GX_DEVICE, else "cuda:0". A device or driver that is
+ *  missing is GX_ERROR_UNAVAILABLE. Opening a GPU takes a moment the first time. */
 GX_API(1) gx_status gx_context_create(const char* device, gx_context* out);
 /** Once its last child is released too, the context waits for its work and frees its memory. */
 GX_API(1) gx_status gx_context_release(gx_context context);

@@ -57,7 +57,8 @@ DeviceChoice choose_named(std::string_view name, std::string_view origin) {
     }
     if (!is_valid) {
         fail(Status::argument, "'", name, "'", origin,
-             " is not a device. Use cuda:N, cpu, cpu:N, cpu:new or any.");
+             " is not a device. Use cuda:N, cpu, cpu:N or any, or cpu:new for a CPU device of your "
+             "own.");
     }
     try {
         const driver::Api& api = family == "cpu" ? cpu::api() : driver::cuda_api();
@@ -95,8 +96,7 @@ void fill_description(Description& description, DeviceChoice choice) {
     std::size_t total_bytes = 0;
     check(api.DeviceTotalMem(&total_bytes, device));
     check(api.DeviceGetName(description.name.data(), longest_name, device));
-    description.id = choice.ordinal < count_devices(api) ? concat(api.family, ':', choice.ordinal)
-                                                         : concat(api.family, ":new");
+    description.id = concat(api.family, ':', choice.ordinal);
     description.info = {
         .is_gpu = api.runs_machine_code ? 1U : 0U,
         .id = description.id.c_str(),

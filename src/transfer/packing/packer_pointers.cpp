@@ -119,7 +119,8 @@ void Packer::place_address(const Item& item, const Type& type, Location location
 }
 
 void Packer::label(const Item& item, const Type& type, Location location, std::uint64_t bytes) {
-    if (rules_.labels_arrays) [[unlikely]] {
+    // A bare pointer comes as a buffer of no elements.
+    if (rules_.labels_arrays && bytes != 0) [[unlikely]] {
         image_.labels().push_back({location, item.argument(), item.path(), bytes, &type,
                                    item.value.kind != GX_VALUE_DEVICE});
     }

@@ -133,8 +133,8 @@ internal static unsafe partial class Abi
     }
 
     // `device` is "cuda:N", "cpu", "cpu:N", "any", or "cpu:new" for a CPU device that no other
-    // context shares. NULL means GX_DEVICE, else "cuda:0". A device or driver that is missing is
-    // GX_ERROR_UNAVAILABLE. Opening a GPU takes a moment the first time.
+    // context can open, even by its id. NULL means GX_DEVICE, else "cuda:0". A device or driver
+    // that is missing is GX_ERROR_UNAVAILABLE. Opening a GPU takes a moment the first time.
     public static int gx_context_create(string? device, out ContextHandle @out)
     {
         using var raw_device = new Utf8(device);
