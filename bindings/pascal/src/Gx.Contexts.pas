@@ -383,7 +383,7 @@ var
   Bits: UInt32;
   Each: TGxCpuCheck;
 begin
-  Check(gx_context_get_cpu_checks(FHandle, @Bits));
+  Check(gx_context_get_cpu_checks(FHandle, Bits));
   Result := [];
   for Each := Low(TGxCpuCheck) to High(TGxCpuCheck) do
     if Odd(Bits shr Ord(Each)) then
@@ -403,7 +403,7 @@ end;
 
 function TGxContext.CpuTimeout: Cardinal;
 begin
-  Check(gx_context_get_cpu_timeout(FHandle, @Result));
+  Check(gx_context_get_cpu_timeout(FHandle, Result));
 end;
 
 procedure TGxContext.SetCpuTimeout(Milliseconds: Cardinal);

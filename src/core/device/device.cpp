@@ -95,6 +95,10 @@ void Device::change_checking(FunctionRef<void(driver::Checking&)> change) {
         fail(Status::argument, "The checks ", Hex{changed.checks},
              " are not a combination of GX_CPU_CHECK_ values.");
     }
+    if (changed.timeout_ms > INT32_MAX) {
+        fail(Status::argument, "The timeout, ", changed.timeout_ms,
+             " ms, is negative or over 24 days. For no limit, give 0.");
+    }
     if (api().set_checking != nullptr) {
         driver_->check(api().set_checking(driver_->native(), changed), "set the checks");
         wants_arrays_ = changed.checks != 0;

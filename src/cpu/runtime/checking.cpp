@@ -63,14 +63,14 @@ u32 read_checks(const std::string& text) {
 
 u32 read_timeout(const std::string& text) {
     const std::string number = join(words_of(text), " ");
-    u32 milliseconds = 0;
+    s32 milliseconds = 0;
     const char* const end = number.data() + number.size();
     const auto parsed = std::from_chars(number.data(), end, milliseconds);
-    if (!number.empty() && (parsed.ec != std::errc() || parsed.ptr != end)) {
+    if (!number.empty() && (parsed.ec != std::errc() || parsed.ptr != end || milliseconds < 0)) {
         refuse(CUDA_ERROR_INVALID_VALUE, "GX_CPU_TIMEOUT_MS is '", to_valid_utf8(text),
                "'. Give a whole number of milliseconds, such as 5000, or 0 for no limit.");
     }
-    return milliseconds;
+    return static_cast<u32>(milliseconds);
 }
 
 } // namespace checking

@@ -133,9 +133,9 @@ public sealed unsafe partial class GpuContext : IDisposable
         set
         {
             double milliseconds = value == Timeout.InfiniteTimeSpan ? 0 : Math.Ceiling(value.TotalMilliseconds);
-            if (milliseconds is < 0 or > uint.MaxValue)
+            if (milliseconds is < 0 or > int.MaxValue)
             {
-                throw new ArgumentOutOfRangeException(nameof(value), value, "A timeout is from 0 to 49 days.");
+                throw new ArgumentOutOfRangeException(nameof(value), value, "A timeout is from 0 to 24 days.");
             }
 
             Check(gx_context_set_cpu_timeout(Handle, (uint)milliseconds));
