@@ -135,6 +135,9 @@ CompiledCode compile(const Source& source, const Options& options, std::span<con
                   options.instantiations,
                   {targets.begin(), targets.end()}};
     CompiledCode program = find_or_build(recipe, cache);
+    for (const platform::Path& path : recipe.unit.header_paths()) {
+        program.header_paths.push_back(platform::to_utf8(path));
+    }
     if (program.signatures.kernels.empty() && !program.is_relocatable) {
         warn(concat(name, " has no kernels. A kernel is a __global__ function, and a template ",
                     "counts only once it is instantiated, in the source or in the options."));

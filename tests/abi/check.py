@@ -23,7 +23,7 @@ FACTS_BASELINE = Path("tests/abi/baseline.txt")
 
 # Callers state the size of a struct that starts with struct_size, and only gx makes these two.
 # Any other may be an array's element, so it can never grow.
-MADE_BY_GX = {"gx_layout", "gx_signature"}
+MADE_BY_GX = {"gx_layout", "gx_signature", "gx_variable"}
 LEADING_COMMENT = r"(^ */\*\* ((?!\*/)[^}])*\*/\n)?"
 
 

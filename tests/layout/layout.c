@@ -122,6 +122,13 @@ FIELD(gx_signature, parameters, 24, 8);
 FIELD(gx_signature, parameter_count, 32, 4);
 FIELD(gx_signature, level, 36, 4);
 
+SIZE(gx_variable, 32);
+FIELD(gx_variable, name, 0, 8);
+FIELD(gx_variable, symbol, 8, 8);
+FIELD(gx_variable, layout, 16, 8);
+FIELD(gx_variable, is_const, 24, 4);
+FIELD(gx_variable, reserved, 28, 4);
+
 SIZE(gx_header, 16);
 FIELD(gx_header, name, 0, 8);
 FIELD(gx_header, text, 8, 8);
@@ -149,13 +156,17 @@ FIELD(gx_link_input, name, 8, 8);
 FIELD(gx_link_input, data, 16, 8);
 FIELD(gx_link_input, bytes, 24, 8);
 
-SIZE(gx_module_info, 32);
+SIZE(gx_module_info, 56);
 FIELD(gx_module_info, struct_size, 0, 4);
 FIELD(gx_module_info, is_from_cache, 4, 4);
 FIELD(gx_module_info, log, 8, 8);
 FIELD(gx_module_info, kernels, 16, 8);
 FIELD(gx_module_info, kernel_count, 24, 4);
 FIELD(gx_module_info, reserved, 28, 4);
+FIELD(gx_module_info, variables, 32, 8);
+FIELD(gx_module_info, header_paths, 40, 8);
+FIELD(gx_module_info, variable_count, 48, 4);
+FIELD(gx_module_info, header_path_count, 52, 4);
 
 SIZE(gx_launch_config, 88);
 FIELD(gx_launch_config, struct_size, 0, 4);

@@ -184,6 +184,18 @@ public sealed unsafe class AbiLayoutTests
     }
 
     [Fact]
+    public void VariableIsAsInC()
+    {
+        gx_variable value;
+        Assert.Equal(32, sizeof(gx_variable));
+        Assert.Equal(0, (byte*)&value.name - (byte*)&value);
+        Assert.Equal(8, (byte*)&value.symbol - (byte*)&value);
+        Assert.Equal(16, (byte*)&value.layout - (byte*)&value);
+        Assert.Equal(24, (byte*)&value.is_const - (byte*)&value);
+        Assert.Equal(28, (byte*)&value.reserved - (byte*)&value);
+    }
+
+    [Fact]
     public void HeaderIsAsInC()
     {
         gx_header value;
@@ -229,13 +241,17 @@ public sealed unsafe class AbiLayoutTests
     public void ModuleInfoIsAsInC()
     {
         gx_module_info value;
-        Assert.Equal(32, sizeof(gx_module_info));
+        Assert.Equal(56, sizeof(gx_module_info));
         Assert.Equal(0, (byte*)&value.struct_size - (byte*)&value);
         Assert.Equal(4, (byte*)&value.is_from_cache - (byte*)&value);
         Assert.Equal(8, (byte*)&value.log - (byte*)&value);
         Assert.Equal(16, (byte*)&value.kernels - (byte*)&value);
         Assert.Equal(24, (byte*)&value.kernel_count - (byte*)&value);
         Assert.Equal(28, (byte*)&value.reserved - (byte*)&value);
+        Assert.Equal(32, (byte*)&value.variables - (byte*)&value);
+        Assert.Equal(40, (byte*)&value.header_paths - (byte*)&value);
+        Assert.Equal(48, (byte*)&value.variable_count - (byte*)&value);
+        Assert.Equal(52, (byte*)&value.header_path_count - (byte*)&value);
     }
 
     [Fact]

@@ -220,6 +220,8 @@ type
   Pgx_header = ^gx_header;
   Pgx_signature = ^gx_signature;
   PPgx_signature = ^Pgx_signature;
+  Pgx_variable = ^gx_variable;
+  PPgx_variable = ^Pgx_variable;
   Pgx_value = ^gx_value;
   Pgx_installation = ^gx_installation;
   Pgx_device_info = ^gx_device_info;
@@ -417,6 +419,18 @@ type
     level: UInt32;
   end;
 
+  // A __constant__, __device__ or __managed__ variable.
+  gx_variable = record
+    // As in C++, with its namespaces.
+    name: PAnsiChar;
+    // As the driver knows it.
+    symbol: PAnsiChar;
+    // NULL unless it is known from source.
+    layout: Pgx_layout;
+    is_const: UInt32;
+    reserved: UInt32;
+  end;
+
   gx_header = record
     // As #include spells it.
     name: PAnsiChar;
@@ -462,6 +476,13 @@ type
     kernels: PPgx_signature;
     kernel_count: UInt32;
     reserved: UInt32;
+    // Since ABI 2, as are those below.
+    variables: PPgx_variable;
+    // For a program that gx_program_build made: each path at which a header was looked for,
+    // whether or not one is there. Only a change to these or to the source changes the program.
+    header_paths: PPAnsiChar;
+    variable_count: UInt32;
+    header_path_count: UInt32;
   end;
 
   // A y or z of 0 means 1. The first 40 bytes, through `stream`, are always accepted.

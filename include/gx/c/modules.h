@@ -45,6 +45,12 @@ typedef struct gx_module_info {
     const gx_signature* const* kernels;
     uint32_t kernel_count;
     uint32_t reserved;
+    const gx_variable* const* variables; /**< Since ABI 2, as are those below. */
+    /** For a program that gx_program_build made: each path at which a header was looked for,
+     *  whether or not one is there. Only a change to these or to the source changes the program. */
+    const char* const* header_paths;
+    uint32_t variable_count;
+    uint32_t header_path_count;
 } gx_module_info;
 
 /** Compiles for the context's device, or takes the result from the disk cache. GX_ERROR_COMPILE

@@ -63,3 +63,12 @@ typedef struct gx_signature {
     uint32_t parameter_count;
     uint32_t level; /**< A GX_SIGNATURE_ value. */
 } gx_signature;
+
+/** A __constant__, __device__ or __managed__ variable. */
+typedef struct gx_variable {
+    const char* name;        /**< As in C++, with its namespaces. */
+    const char* symbol;      /**< As the driver knows it. */
+    const gx_layout* layout; /**< NULL unless it is known from source. */
+    uint32_t is_const;
+    uint32_t reserved;
+} gx_variable;

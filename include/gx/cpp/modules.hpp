@@ -111,10 +111,14 @@ public:
         return {known.kernels, known.kernel_count};
     }
 
+    std::span<const gx_variable* const> variables() const {
+        const gx_module_info known = info();
+        return {known.variables, known.variable_count};
+    }
+
 protected:
     using Owner<Handle>::Owner;
 
-private:
     gx_module_info info() const {
         if constexpr (std::is_same_v<Handle, gx_module>) {
             return detail::ask<gx_module_info>(gx_module_get_info, this->handle());
@@ -198,6 +202,12 @@ public:
     }
 
     explicit Program(gx_program program) noexcept : Code(program, gx_program_release) {}
+
+    /// Each path at which build() looked for a header, whether or not one is there.
+    std::span<const char* const> header_paths() const {
+        const gx_module_info known = info();
+        return {known.header_paths, known.header_path_count};
+    }
 
     /// The bytes of its .gxm file.
     std::span<const std::byte> image() const {

@@ -35,6 +35,7 @@ struct CompiledCode {
     bool needs_device_runtime = false; ///< It launches child kernels.
     bool is_from_cache = false;
     std::vector<SymbolFinder> symbol_finders; ///< One for each source. They are not saved.
+    std::vector<std::string> header_paths;    ///< Where headers were looked for. Nor are these.
 };
 
 /// Reads PTX in any common encoding, a cubin, a fatbin, an object file, a static library or a .gxm

@@ -196,6 +196,7 @@ std::optional<std::size_t> Unit::find_in_memory(const platform::Path& name) {
 }
 
 std::optional<std::size_t> Unit::find_on_disk(const platform::Path& file) {
+    header_paths_.insert(file);
     if (!platform::is_file(file)) {
         return std::nullopt;
     }

@@ -6,6 +6,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 
 namespace gx::compiler {
 
@@ -22,6 +23,9 @@ public:
     std::span<const MemoryFile> files() const { return files_; }
     const MemoryFile& source() const { return files_.front(); }
     std::span<const MemoryFile> headers() const { return std::span(files_).subspan(1); }
+
+    /// Where headers were looked for on disk, found or not.
+    const std::set<platform::Path>& header_paths() const { return header_paths_; }
 
     /// False if the text does not decide the output, as when a macro names a header.
     bool is_cacheable() const { return is_cacheable_; }
@@ -62,6 +66,7 @@ private:
     std::map<std::string, std::size_t> indices_; ///< By what identifies a file, however reached.
     std::vector<MemoryFile> files_;
     std::vector<Origin> origins_;
+    std::set<platform::Path> header_paths_;
     std::size_t rewritten_count_ = 0;
     std::uint64_t total_bytes_ = 0;
     bool is_cacheable_ = true;

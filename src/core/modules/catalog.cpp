@@ -76,6 +76,24 @@ Catalog::Catalog(reflect::Signatures signatures, std::vector<compiler::SymbolFin
             .level = static_cast<std::uint32_t>(kernel.level),
         }));
     }
+    add_variables();
+}
+
+void Catalog::add_variables() {
+    std::set<std::string_view> references;
+    for (const reflect::ImageReference& reference : signatures_.references) {
+        references.insert(reference.symbol);
+    }
+    for (const reflect::Variable& variable : signatures_.variables) {
+        if (!references.contains(variable.symbol)) {
+            variable_list_.push_back(&variables_.emplace_back(gx_variable{
+                .name = variable.name.c_str(),
+                .symbol = variable.symbol.c_str(),
+                .layout = variable.type != nullptr ? &layouts_[variable.type] : nullptr,
+                .is_const = variable.is_const ? 1U : 0U,
+            }));
+        }
+    }
 }
 
 const reflect::Signature& Catalog::find_kernel(const std::string& name) const {

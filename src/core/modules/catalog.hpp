@@ -22,6 +22,9 @@ public:
     const reflect::Signatures& signatures() const noexcept { return signatures_; }
     std::span<const gx_signature* const> views() const noexcept { return kernel_list_; }
 
+    /// Without the texture and surface references.
+    std::span<const gx_variable* const> variables() const noexcept { return variable_list_; }
+
     /// As reflect::find_kernel, but the compiler is asked what another spelling means.
     const reflect::Signature& find_kernel(const std::string& name) const;
 
@@ -33,6 +36,7 @@ public:
 private:
     const reflect::Signature* find_by_meaning(const std::string& name) const;
     const gx_member* add_members(const std::vector<reflect::Member>& members);
+    void add_variables();
     const gx_part* add_parts(const std::vector<reflect::Member>& parts);
     const gx_enumerator* add_enumerators(const std::vector<reflect::Enumerator>& all);
 
@@ -47,6 +51,8 @@ private:
     std::deque<std::string> texts_;
     std::deque<gx_signature> kernels_;
     std::vector<const gx_signature*> kernel_list_;
+    std::deque<gx_variable> variables_;
+    std::vector<const gx_variable*> variable_list_;
 };
 
 } // namespace gx::core

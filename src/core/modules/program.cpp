@@ -15,7 +15,9 @@ gx_module_info describe_code(const Catalog& catalog, const std::string& log, boo
     return {.is_from_cache = is_from_cache ? 1U : 0U,
             .log = log.c_str(),
             .kernels = catalog.views().data(),
-            .kernel_count = static_cast<std::uint32_t>(catalog.views().size())};
+            .kernel_count = static_cast<std::uint32_t>(catalog.views().size()),
+            .variables = catalog.variables().data(),
+            .variable_count = static_cast<std::uint32_t>(catalog.variables().size())};
 }
 
 compiler::CompiledCode Program::build(const compiler::Source& source,
@@ -39,7 +41,37 @@ compiler::CompiledCode Program::build(const compiler::Source& source,
     }
     compiler::Options for_saving = options;
     for_saving.is_to_be_saved = true;
-    return compiler::compile(source, for_saving, targets, cache);
+    const int lowest =
+        architectures.empty() ? 0 : static_cast<int>(std::ranges::min(architectures));
+    try {
+        return compiler::compile(source, for_saving, targets, cache);
+    } catch (const Failure& failure) {
+        if (failure.status() != Status::compile || lowest <= portable_architecture) {
+            throw;
+        }
+    }
+    targets.front().architecture = lowest;
+    compiler::CompiledCode program = compiler::compile(source, for_saving, targets, cache);
+    program.log += concat("gx: the source does not compile for sm_", portable_architecture,
+                          ", so the module needs sm_", lowest,
+                          " or later, and does not run on the CPU device.\n");
+    return program;
+}
+
+Program::Program(compiler::CompiledCode program)
+    : image_(compiler::write_module_file(program)), log_(std::move(program.log)),
+      is_from_cache_(program.is_from_cache), catalog_(std::move(program.signatures)),
+      header_paths_(std::move(program.header_paths)) {
+    for (const std::string& path : header_paths_) {
+        header_path_list_.push_back(path.c_str());
+    }
+}
+
+gx_module_info Program::info() const {
+    gx_module_info info = describe_code(catalog_, log_, is_from_cache_);
+    info.header_paths = header_path_list_.data();
+    info.header_path_count = static_cast<std::uint32_t>(header_path_list_.size());
+    return info;
 }
 
 } // namespace gx::core

@@ -14,17 +14,16 @@ gx_module_info describe_code(const Catalog& catalog, const std::string& log, boo
 /// A program that belongs to no device, as tools inspect and save it.
 class Program {
 public:
-    /// Compiles to PTX, and to a cubin for each architecture.
+    /// Compiles to PTX, and to a cubin for each architecture. The PTX is for every device, unless
+    /// the source needs more than the oldest has.
     static compiler::CompiledCode build(const compiler::Source& source,
                                         const compiler::Options& options,
                                         std::span<const std::uint32_t> architectures,
                                         const compiler::CacheSettings& cache);
 
-    explicit Program(compiler::CompiledCode program)
-        : image_(compiler::write_module_file(program)), log_(std::move(program.log)),
-          is_from_cache_(program.is_from_cache), catalog_(std::move(program.signatures)) {}
+    explicit Program(compiler::CompiledCode program);
 
-    gx_module_info info() const { return describe_code(catalog_, log_, is_from_cache_); }
+    gx_module_info info() const;
     const std::string& image() const noexcept { return image_; }
 
 private:
@@ -32,6 +31,8 @@ private:
     std::string log_;
     bool is_from_cache_;
     Catalog catalog_;
+    std::vector<std::string> header_paths_;
+    std::vector<const char*> header_path_list_;
 };
 
 } // namespace gx::core

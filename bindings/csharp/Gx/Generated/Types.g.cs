@@ -386,6 +386,20 @@ internal unsafe struct gx_signature
     public uint level;
 }
 
+// A __constant__, __device__ or __managed__ variable.
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct gx_variable
+{
+    // As in C++, with its namespaces.
+    public byte* name;
+    // As the driver knows it.
+    public byte* symbol;
+    // NULL unless it is known from source.
+    public gx_layout* layout;
+    public uint is_const;
+    public uint reserved;
+}
+
 [StructLayout(LayoutKind.Sequential)]
 internal unsafe struct gx_header
 {
@@ -439,6 +453,13 @@ internal unsafe struct gx_module_info
     public gx_signature** kernels;
     public uint kernel_count;
     public uint reserved;
+    // Since ABI 2, as are those below.
+    public gx_variable** variables;
+    // For a program that gx_program_build made: each path at which a header was looked for,
+    // whether or not one is there. Only a change to these or to the source changes the program.
+    public byte** header_paths;
+    public uint variable_count;
+    public uint header_path_count;
 }
 
 // A y or z of 0 means 1. The first 40 bytes, through `stream`, are always accepted.
