@@ -23,7 +23,11 @@ endforeach()
 add_subdirectory(capi)
 if(GX_BUILD_COMMAND)
   add_subdirectory(tools/gx)
+elseif(TARGET gx_json AND TARGET gx_cli)
+  # It is built only if gx_add_module asks for it.
+  add_subdirectory(tools/gx EXCLUDE_FROM_ALL)
 endif()
+include(GxAddModule)
 
 if(GX_INSTALL)
   include(GxInstall)

@@ -3,12 +3,15 @@
 find_package(Threads REQUIRED)
 
 # gx_require_headers(<name> <header> <advice> [folder...]) makes the interface library gx_<name>.
+# With no advice, the header is optional, and there is no such library without it.
 function(gx_require_headers name header advice)
   string(TOUPPER GX_${name}_INCLUDE_DIR folder)
   find_path(${folder} ${header} HINTS ${ARGN} NO_CMAKE_FIND_ROOT_PATH
             PATH_SUFFIXES include targets/x86_64-linux/include Library/include
                           include/utf8cpp utf8cpp include/eigen3 eigen3)
-  if(NOT ${folder})
+  if(NOT ${folder} AND advice STREQUAL "")
+    return()
+  elseif(NOT ${folder})
     message(FATAL_ERROR "${header} was not found. ${advice}, or set ${folder} to its folder. "
                         "On Debian and Ubuntu, scripts/setup installs all that the build needs.")
   endif()
@@ -36,4 +39,7 @@ gx_require_headers(eigen Eigen/Core "Install Eigen (libeigen3-dev)")
 if(GX_BUILD_COMMAND)
   gx_require_headers(json nlohmann/json.hpp "Install nlohmann/json (nlohmann-json3-dev)")
   gx_require_headers(cli CLI/CLI.hpp "Install CLI11 (libcli11-dev)")
+else()
+  gx_require_headers(json nlohmann/json.hpp "")
+  gx_require_headers(cli CLI/CLI.hpp "")
 endif()

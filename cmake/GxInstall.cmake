@@ -12,7 +12,8 @@ endif()
 install(DIRECTORY include/gx TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 
-install(EXPORT gx NAMESPACE gx:: FILE gxConfig.cmake DESTINATION ${package_folder})
+install(EXPORT gx NAMESPACE gx:: FILE gxTargets.cmake DESTINATION ${package_folder})
+install(FILES cmake/gxConfig.cmake cmake/GxAddModule.cmake DESTINATION ${package_folder})
 write_basic_package_version_file(gxConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/gxConfigVersion.cmake DESTINATION ${package_folder})
 
@@ -24,5 +25,5 @@ if(GX_BUILD_COMMAND)
   file(RELATIVE_PATH library_from_command ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
   # In the Pascal archive, the library lies beside the command.
   set_target_properties(gx_command PROPERTIES INSTALL_RPATH "$ORIGIN/${library_from_command};$ORIGIN")
-  install(TARGETS gx_command)
+  install(TARGETS gx_command EXPORT gx)
 endif()

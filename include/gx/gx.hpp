@@ -15,3 +15,4 @@
 #include "gx/cpp/dlpack.hpp"
 #include "gx/cpp/library.hpp"
 #include "gx/cpp/math.hpp"
+#include "gx/cpp/typed.hpp"

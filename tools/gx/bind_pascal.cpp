@@ -1,4 +1,4 @@
-#include "binding.hpp"
+#include "embed.hpp"
 #include "names.hpp"
 
 namespace gx::command {
@@ -143,17 +143,73 @@ std::string literal(const std::string& symbol) {
     return text;
 }
 
-void print_record(const Binding& binding, const std::string& name, std::ostream& out) {
-    print_type(
-        {.name = binding.kernel_array, .element = "IGxKernel", .length = binding.methods.size()},
-        out);
+std::string type_of(const Variable& variable) {
+    return variable.is_array ? "TGxBuffer<" + variable.type + ">" : variable.type;
+}
+
+bool has_setter(const Variable& variable) {
+    return !variable.is_array && !variable.is_const;
+}
+
+std::string getter_heading(const std::string& owner, const Variable& variable) {
+    return "function " + owner + variable.getter + ": " + type_of(variable) + ";\n";
+}
+
+std::string setter_heading(const std::string& owner, const Variable& variable) {
+    return "procedure " + owner + variable.setter + "(Value: " + variable.type + ");\n";
+}
+
+void print_properties(const Binding& binding, std::ostream& out) {
+    out << "    property Module: IGxModule read FModule;\n";
+    for (const Variable& variable : binding.variables) {
+        out << "    // " << variable.comment << "\n    property " << variable.name << ": "
+            << type_of(variable) << " read " << variable.getter
+            << (has_setter(variable) ? " write " + variable.setter : "") << ";\n";
+    }
+}
+
+std::string constructor_parameter(bool holds_module) {
+    return holds_module ? "const Gpu: IGxContext" : "const Module: IGxModule";
+}
+
+void print_record(const Binding& binding, const std::string& name, bool holds_module,
+                  std::ostream& out) {
+    print_type({.name = binding.kernel_array,
+                .element = "IGxKernel",
+                .length = std::max<std::size_t>(binding.methods.size(), 1)},
+               out);
     out << "\n  // A module's kernels, as typed methods.\n  " << name << " = record\n  private\n"
         << "    FKernels: " << binding.kernel_array << ";\n"
-        << "  public\n    constructor Create(const Module: IGxModule);\n";
+        << (holds_module ? "    FModule: IGxModule;\n" : "");
+    for (const Variable& variable : binding.variables) {
+        out << "    " << getter_heading("", variable)
+            << (has_setter(variable) ? "    " + setter_heading("", variable) : "");
+    }
+    out << "  public\n    constructor Create(" << constructor_parameter(holds_module) << ");\n";
     for (const Method& method : binding.methods) {
         out << "    // " << method.comment << '\n' << heading("    procedure ", method, 6);
     }
+    if (holds_module) {
+        print_properties(binding, out);
+    }
     out << "  end;\n";
+}
+
+void print_accessors(const Variable& variable, const std::string& owner, std::ostream& out) {
+    const std::string symbol = literal(variable.symbol);
+    out << '\n' << getter_heading(owner, variable) << "begin\n";
+    if (variable.is_array) {
+        out << "  Result := " << type_of(variable) << ".OfSymbol(FModule, " << symbol << ");\n";
+    } else {
+        out << "  Result := System.Default(" << variable.type << ");\n  FModule.ReadSymbol("
+            << symbol << ", TGxArg.Ref<" << variable.type << ">(Result));\n";
+    }
+    out << "end;\n";
+    if (has_setter(variable)) {
+        out << '\n'
+            << setter_heading(owner, variable) << "begin\n  FModule.WriteSymbol(" << symbol
+            << ", TGxArg.From<" << variable.type << ">(Value));\nend;\n";
+    }
 }
 
 void print_pointer_bodies(std::ostream& out) {
@@ -164,8 +220,11 @@ void print_pointer_bodies(std::ostream& out) {
     out << null_pointer;
 }
 
-void print_bodies(const Binding& binding, const std::string& name, std::ostream& out) {
-    out << "\nconstructor " << name << ".Create(const Module: IGxModule);\nbegin\n";
+void print_bodies(const Binding& binding, const std::string& name, bool holds_module,
+                  std::ostream& out) {
+    out << "\nconstructor " << name << ".Create(" << constructor_parameter(holds_module)
+        << ");\nbegin\n"
+        << (holds_module ? "  FModule := Gpu.Load(GxImage);\n" : "");
     for (std::size_t i = 0; i < binding.methods.size(); ++i) {
         out << "  FKernels[" << i << "] := Module[" << literal(binding.methods[i].symbol) << "];\n";
     }
@@ -183,6 +242,31 @@ void print_bodies(const Binding& binding, const std::string& name, std::ostream&
             << heading("procedure " + name + ".", binding.methods[i], 2) << "begin\n"
             << call << "]);\nend;\n";
     }
+    for (const Variable& variable : binding.variables) {
+        print_accessors(variable, name + ".", out);
+    }
+}
+
+/// With an empty `image`, the record is given its module.
+void print_unit(const Binding& binding, const BindingNames& names, std::string_view image,
+                std::ostream& out) {
+    const std::string record = escape("T" + names.module);
+    out << "unit " << names.space << (names.space.empty() ? "" : ".") << escape(names.module)
+        << ";\n"
+        << unit_start;
+    for (const Declaration& type : binding.types) {
+        print_type(type, out);
+    }
+    print_record(binding, record, !image.empty(), out);
+    out << "\nimplementation\n";
+    if (!image.empty()) {
+        out << "\nconst\n  GxImage: array[0.." << image.size() - 1 << "] of Byte = (";
+        print_bytes(image, out);
+        out << ");\n";
+    }
+    print_pointer_bodies(out);
+    print_bodies(binding, record, !image.empty(), out);
+    out << "\nend.\n";
 }
 
 } // namespace
@@ -190,18 +274,16 @@ void print_bodies(const Binding& binding, const std::string& name, std::ostream&
 
 void print_pascal(Kernels kernels, const BindingNames& names, std::ostream& out) {
     const Binding binding = plan_binding(kernels, pascal::dialect_for(names));
-    const std::string record = pascal::escape("T" + names.module);
-    out << "// Written by gx bind. Do not edit.\nunit " << names.space
-        << (names.space.empty() ? "" : ".") << pascal::escape(names.module) << ";\n"
-        << pascal::unit_start;
-    for (const Declaration& type : binding.types) {
-        pascal::print_type(type, out);
-    }
-    pascal::print_record(binding, record, out);
-    out << "\nimplementation\n";
-    pascal::print_pointer_bodies(out);
-    pascal::print_bodies(binding, record, out);
-    out << "\nend.\n";
+    out << "// Written by gx bind. Do not edit.\n";
+    pascal::print_unit(binding, names, "", out);
+}
+
+void print_pascal_unit(const Program& program, const BindingNames& names, std::ostream& out) {
+    Dialect dialect = pascal::dialect_for(names);
+    dialect.reserved_members = "Module FModule GxImage IGxContext";
+    const Binding binding = plan_embedding(program.kernels(), program.variables(), dialect);
+    out << embed_notice;
+    pascal::print_unit(binding, names, image_of(program), out);
 }
 
 } // namespace gx::command

@@ -37,10 +37,6 @@ std::string vector_name(const gx_layout& type) {
 }
 
 void require_bindable(Kernels kernels) {
-    if (kernels.empty()) {
-        throw std::runtime_error("There are no kernels to bind. A template kernel needs "
-                                 "--instantiate, as in 'scale<float>'.");
-    }
     for (const gx_signature* kernel : kernels) {
         const std::string start = "Cannot bind '" + comment_text(kernel->name) + "': ";
         if (kernel->level != GX_SIGNATURE_FULL) {
@@ -52,6 +48,12 @@ void require_bindable(Kernels kernels) {
                                      "no kernel can have its symbol. Build the file again.");
         }
     }
+}
+
+/// A function's static variable is its own affair.
+bool is_bindable(const gx_variable* variable) {
+    return variable->layout != nullptr && variable->layout->size != 0 &&
+           is_symbol(variable->symbol) && !std::string_view(variable->symbol).starts_with("_ZZ");
 }
 
 /// A kernel whose template arguments hold an address or a local type goes by its symbol. Programs
@@ -75,9 +77,11 @@ std::string overload_words(const gx_signature& kernel) {
 
 class Planner {
 public:
-    explicit Planner(const Dialect& dialect) : dialect_(dialect), outer_(true, dialect.reserved) {}
+    explicit Planner(const Dialect& dialect)
+        : dialect_(dialect),
+          outer_(!dialect.is_cpp, dialect.reserved + " " + dialect.reserved_members) {}
 
-    Binding plan(Kernels kernels) && {
+    Binding plan(Kernels kernels, Variables variables) && {
         std::map<std::string_view, int> namesakes;
         for (const gx_signature* kernel : kernels) {
             ++namesakes[naming_text(*kernel)];
@@ -87,22 +91,74 @@ public:
             const bool is_overloaded = namesakes[naming_text(*kernel)] > 1;
             const std::string words =
                 is_overloaded ? overload_words(*kernel) : std::string(naming_text(*kernel));
-            binding_.methods.push_back({dialect_.escape(outer_.invent(pascal_case(words))),
-                                        comment_text(kernel->text), kernel->symbol});
+            binding_.methods.push_back(
+                {member_name(words), comment_text(kernel->text), kernel->symbol});
         }
         for (std::size_t i = 0; i < kernels.size(); ++i) {
             for (const gx_member& parameter : parameters_of(*kernels[i])) {
                 binding_.methods[i].parameters.push_back(parameter_slot(parameter));
             }
         }
+        for (const gx_variable* variable : variables) {
+            add_variable(*variable);
+        }
         declare_pointees();
         declare_padding();
         binding_.kernel_array = outer_.invent(dialect_.type_prefix + "KernelArray");
+        name_variables(variables);
+        name_run_methods();
         name_members();
         return std::move(binding_);
     }
 
 private:
+    std::string take(const std::string& name) {
+        return dialect_.escape(dialect_.is_cpp && outer_.claim(name) ? name : outer_.invent(name));
+    }
+
+    std::string spelled(const std::string& words) const {
+        return dialect_.is_cpp ? snake_case(words) : pascal_case(words);
+    }
+
+    std::string member_name(const std::string& words) { return take(spelled(words)); }
+
+    void add_variable(const gx_variable& variable) {
+        const gx_layout* element = variable.layout;
+        while (element->kind == GX_LAYOUT_ARRAY) {
+            element = element->element;
+        }
+        binding_.variables.push_back({
+            .comment = comment_text(std::string(variable.name) + ": " + variable.layout->name),
+            .symbol = variable.symbol,
+            .type = spelling_of(*element),
+            .is_array = element != variable.layout,
+            .is_const = variable.is_const != 0,
+        });
+    }
+
+    /// After the types, since `Params params` is how variables are often declared.
+    void name_variables(Variables variables) {
+        for (std::size_t i = 0; i < variables.size(); ++i) {
+            const std::string words = variables[i]->name;
+            binding_.variables[i].name = outer_.claim(spelled(words))
+                                             ? dialect_.escape(spelled(words))
+                                             : member_name(words + " variable");
+        }
+        for (Variable& variable : binding_.variables) {
+            variable.getter = member_name("get " + variable.name);
+            variable.setter = member_name("set " + variable.name);
+        }
+    }
+
+    void name_run_methods() {
+        for (Method& method : binding_.methods) {
+            if (dialect_.has_run_methods) {
+                method.run_name = take("Run" + method.name);
+                method.async_name = take(method.run_name + "Async");
+            }
+        }
+    }
+
     Slot parameter_slot(const gx_member& parameter) {
         const gx_layout& layout = *parameter.layout;
         const gx_layout& type = layout.kind == GX_LAYOUT_POINTER ? *layout.element : layout;
@@ -126,9 +182,10 @@ private:
             return dialect_.numbers[GX_TYPE_POINTER];
         case GX_LAYOUT_TEXTURE:
         case GX_LAYOUT_SURFACE: return dialect_.numbers[GX_TYPE_UINT64];
-        case GX_LAYOUT_ARRAY: return declare_array(spelling_of(*type.element), type.length);
+        case GX_LAYOUT_ARRAY:
+            return declare_array(spelling_of(*type.element), type.length, type.size);
         case GX_LAYOUT_STRUCT:
-            if (const std::string name = vector_name(type); !name.empty()) {
+            if (const std::string name = vector_name(type); !name.empty() && !dialect_.is_cpp) {
                 return dialect_.vector_prefix + name;
             }
             return declare_struct(type);
@@ -137,7 +194,7 @@ private:
     }
 
     std::string declare_bytes(std::uint64_t count) {
-        return declare_array(dialect_.numbers[GX_TYPE_UINT8], count);
+        return declare_array(dialect_.numbers[GX_TYPE_UINT8], count, count);
     }
 
     /// How much of a type's name its arrays leave out: "TRow" gives "TRowArray2".
@@ -148,16 +205,18 @@ private:
         return type.starts_with(dialect_.type_prefix) ? dialect_.type_prefix.size() : 0;
     }
 
-    std::string declare_array(const std::string& element, std::uint64_t length) {
+    std::string declare_array(const std::string& element, std::uint64_t length,
+                              std::uint64_t size) {
         const std::string count = std::to_string(length);
-        const std::string stem = element.substr(prefix_length(element));
+        const std::string stem = unqualified(element.substr(prefix_length(element)));
         return declare(element + "[" + count + "]", stem + " array " + count,
-                       {.element = element, .length = length});
+                       {.size = size, .element = element, .length = length});
     }
 
     /// A union, or another type of which only the size is known, becomes a struct of bytes.
     std::string declare_struct(const gx_layout& type) {
-        Declaration declaration{.comment = comment_text(type.name), .size = type.size};
+        Declaration declaration{
+            .comment = comment_text(type.name), .size = type.size, .alignment = type.alignment};
         std::string identity = type.name + std::string(1, '\0') + std::to_string(type.size);
         for (const gx_member& field : fields_of(type)) {
             pad(declaration, field.offset);
@@ -166,7 +225,7 @@ private:
             identity += '\0' + spelling + " " + std::to_string(field.offset) + " " + field.name;
         }
         if (declaration.fields.empty()) {
-            declaration.fields.push_back({"Bytes", declare_bytes(type.size), 0, &type});
+            declaration.fields.push_back({"Bytes", declare_bytes(type.size), 0, &type, true});
         }
         pad(declaration, type.size);
         return declare(identity, unqualified(type.name), std::move(declaration));
@@ -185,7 +244,7 @@ private:
     std::string declare(const std::string& identity, const std::string& words, Declaration type) {
         const auto [entry, is_new] = declared_.try_emplace(identity);
         if (is_new) {
-            type.name = dialect_.escape(outer_.invent(dialect_.type_prefix + pascal_case(words)));
+            type.name = take(dialect_.type_prefix + pascal_case(words));
             entry->second = type.name;
             binding_.types.push_back(std::move(type));
         }
@@ -226,7 +285,7 @@ private:
             name_slots(type.fields, type.name);
         }
         for (Method& method : binding_.methods) {
-            name_slots(method.parameters, "grid");
+            name_slots(method.parameters, dialect_.reserved_parameters);
         }
     }
 
@@ -234,8 +293,8 @@ private:
     void name_slots(std::vector<Slot>& slots, const std::string& taken) const {
         Scope scope(dialect_.ignores_case, dialect_.reserved + " " + taken);
         for (const Slot& slot : slots) {
-            // Pascal has one space for the names of members and of their types.
-            if (dialect_.ignores_case) {
+            // Pascal and C++ have one space for the names of members and of their types.
+            if (dialect_.ignores_case || dialect_.is_cpp) {
                 scope.claim(slot.type.substr(slot.type.starts_with('&') ? 1 : 0));
             }
         }
@@ -265,13 +324,25 @@ private:
 } // namespace
 
 Binding plan_binding(Kernels kernels, const Dialect& dialect) {
+    if (kernels.empty()) {
+        throw std::runtime_error("There are no kernels to bind. A template kernel needs "
+                                 "--instantiate, as in 'scale<float>'.");
+    }
+    return plan_embedding(kernels, {}, dialect);
+}
+
+Binding plan_embedding(Kernels kernels, Variables variables, const Dialect& dialect) {
     require_bindable(kernels);
     // So that the names do not depend on the order in which the compiler wrote the kernels.
     std::vector<const gx_signature*> sorted(kernels.begin(), kernels.end());
     std::ranges::sort(sorted, {}, [](const gx_signature* kernel) {
         return std::pair<std::string_view, std::string_view>(naming_text(*kernel), kernel->symbol);
     });
-    return Planner(dialect).plan(sorted);
+    std::vector<const gx_variable*> typed;
+    std::ranges::copy_if(variables, std::back_inserter(typed), is_bindable);
+    std::ranges::sort(typed, {},
+                      [](const gx_variable* each) { return std::string_view(each->name); });
+    return Planner(dialect).plan(sorted, typed);
 }
 
 } // namespace gx::command

@@ -1,4 +1,4 @@
-// What `gx bind` declares, with every name chosen. A language's printer adds only the syntax.
+// What generated code declares, with every name chosen. A language's printer adds only the syntax.
 #pragma once
 
 #include "signatures.hpp"
@@ -19,6 +19,10 @@ struct Dialect {
     std::string vector_prefix;                            ///< What stands before "Float4".
     std::string type_prefix;                              ///< What stands before a struct's name.
     bool declares_padding;
+    bool is_cpp = false;          ///< Members keep their case, and vectors are declared as structs.
+    bool has_run_methods = false; ///< Beside each kernel's launch.
+    std::string reserved_members; ///< More such names, which fields and parameters may still have.
+    std::string reserved_parameters = "grid";
 };
 
 /// A struct's field or its padding, or a kernel's parameter.
@@ -27,6 +31,7 @@ struct Slot {
     std::string type; ///< For a pointer parameter, its element's, or empty if that is unknown.
     std::uint64_t offset = 0;
     const gx_layout* layout = nullptr; ///< Null for padding.
+    bool is_bytes = false;             ///< It stands for the whole of a type with no known fields.
 };
 
 /// A struct, or an inline array if it has an element.
@@ -34,6 +39,7 @@ struct Declaration {
     std::string name;
     std::string comment;
     std::uint64_t size = 0;
+    std::uint64_t alignment = 0;
     std::vector<Slot> fields;
     std::string element;
     std::uint64_t length = 0;
@@ -45,11 +51,25 @@ struct Method {
     std::string comment;
     std::string symbol;
     std::vector<Slot> parameters;
+    std::string run_name;
+    std::string async_name;
+};
+
+struct Variable {
+    std::string name;
+    std::string comment;
+    std::string symbol;
+    std::string type; ///< For an array of any rank, its innermost element's.
+    bool is_array = false;
+    bool is_const = false;
+    std::string getter; ///< Free names, for languages that need such methods.
+    std::string setter;
 };
 
 struct Binding {
     std::vector<Declaration> types; ///< Each comes after those that it holds.
     std::vector<Method> methods;
+    std::vector<Variable> variables;
     std::string kernel_array; ///< A free name, for the type of an array of the kernels.
 };
 
@@ -59,6 +79,9 @@ struct BindingNames {
 };
 
 Binding plan_binding(Kernels kernels, const Dialect& dialect);
+
+/// For code that holds its module, and so also gives its variables. It may have no kernels.
+Binding plan_embedding(Kernels kernels, Variables variables, const Dialect& dialect);
 
 void print_csharp(Kernels kernels, const BindingNames& names, std::ostream& out);
 void print_pascal(Kernels kernels, const BindingNames& names, std::ostream& out);

@@ -1,8 +1,9 @@
 #include "command.hpp"
 
-#include "binding.hpp"
+#include "embed.hpp"
 #include "info.hpp"
 #include "inspect.hpp"
+#include "msbuild/build_step.hpp"
 #include "names.hpp"
 #include "programs.hpp"
 
@@ -25,6 +26,19 @@ CLI::Option* add_repeatable(CLI::App& command, const std::string& flags,
     return command.add_option(flags, values, help)->allow_extra_args(false)->type_name(value_name);
 }
 
+/// Only for embed, since the older commands have always taken @ as the start of a file's name.
+std::vector<std::string> with_response_files(const std::vector<std::string>& arguments) {
+    std::vector<std::string> all;
+    for (const std::string& argument : arguments) {
+        if (argument.starts_with('@') && arguments.front() == "embed") {
+            std::ranges::copy(read_lines(path_of(argument.substr(1))), std::back_inserter(all));
+        } else {
+            all.push_back(argument);
+        }
+    }
+    return all;
+}
+
 class CommandLine {
 public:
     CommandLine(std::ostream& out, std::ostream& errors) : out_(out), errors_(errors) {
@@ -35,6 +49,8 @@ public:
         add_inspect();
         add_bind();
         add_build();
+        add_embed();
+        add_msbuild();
     }
 
     int run(const std::vector<std::string>& arguments) {
@@ -47,7 +63,7 @@ public:
             errors_ << app_.help();
             return exit_usage;
         }
-        return 0;
+        return status_;
     }
 
 private:
@@ -85,8 +101,7 @@ private:
         add_input(bind, "A .cu or .gxm file");
         bind.callback([this] {
             if (names_.module.empty()) {
-                const std::string stem = detail::utf8(path_of(input_.file).stem());
-                names_.module = pascal_case(stem + " module");
+                names_.module = class_name_for(input_.file);
             }
             const auto print = language_ == "csharp" ? print_csharp : print_pascal;
             print(read_program(input_, errors_).kernels(), names_, out_);
@@ -97,12 +112,47 @@ private:
         CLI::App& build =
             *app_.add_subcommand("build", "Compile a module file, which loads without NVRTC");
         build.add_option("-o,--output", output_, "The .gxm file to write")->required();
-        add_repeatable(build, "--arch", architectures_, "LIST",
-                       "Add cubins, as in 86,90 or sm_90 or all; without it there is only PTX")
-            ->delimiter(',')
-            ->check(matching(is_architecture, "an architecture such as 90 or sm_90, or all"));
+        add_architectures(build, "without it there is only PTX");
         add_input(build, "A CUDA C++ file");
         build.callback([this] { build_module(input_, architectures_, output_, errors_); });
+    }
+
+    void add_embed() {
+        CLI::App& embed = *app_.add_subcommand(
+            "embed", "Write Pascal or C++ that holds a compiled module and its typed wrapper");
+        embed.add_option("-o,--output", output_, "The .pas file, or the .hpp that gets a .cpp too")
+            ->required();
+        embed
+            .add_option("--name", names_.module,
+                        "The C++ class; by default SaxpyModule for saxpy.cu")
+            ->check(matching(is_identifier, "an identifier"));
+        embed.add_option("--namespace", names_.space, "The namespace of the C++ class")
+            ->transform(
+                [](const std::string& name) { return CLI::detail::join(split(name, ":"), "."); })
+            ->check(matching(is_dotted_name, "identifiers joined by :: or dots"));
+        embed.add_option("--depfile", dependency_file_, "Also write a make rule for its headers");
+        add_architectures(embed, "by default all-major");
+        add_input(embed, "A CUDA C++ file");
+        embed.footer("An argument @FILE stands for the lines of that file, each one argument.");
+        embed.callback([this] {
+            embed_module(input_, {output_, dependency_file_, names_, architectures_}, errors_);
+        });
+    }
+
+    // An empty group keeps it out of the help.
+    void add_msbuild() {
+        CLI::App& step =
+            *app_.add_subcommand("msbuild", "The NuGet package's build step")->group("");
+        step.add_option("FILE", input_.file, "What Gx.Kernels.targets wrote")->required();
+        step.callback(
+            [this] { status_ = msbuild::build_project(input_.file, out_) ? 0 : exit_failure; });
+    }
+
+    void add_architectures(CLI::App& command, const std::string& otherwise) {
+        add_repeatable(command, "--arch", architectures_, "LIST",
+                       "Add cubins, as in 86,90 or sm_90, all, all-major or ptx; " + otherwise)
+            ->delimiter(',')
+            ->check(matching(is_architecture, "an architecture such as 90 or sm_90, or all"));
     }
 
     void add_input(CLI::App& command, const std::string& help) {
@@ -128,13 +178,15 @@ private:
     BindingNames names_;
     std::string output_;
     std::vector<std::string> architectures_;
+    std::string dependency_file_;
+    int status_ = 0;
 };
 
 } // namespace
 
 int run(const std::vector<std::string>& arguments, std::ostream& out, std::ostream& errors) {
     try {
-        const int status = CommandLine(out, errors).run(arguments);
+        const int status = CommandLine(out, errors).run(with_response_files(arguments));
         if (!out.flush()) {
             throw std::runtime_error("The output could not be written. Is the disk full?");
         }

@@ -1,5 +1,7 @@
 #include "names.hpp"
 
+#include "files.hpp"
+
 #include <algorithm>
 #include <sstream>
 
@@ -71,6 +73,25 @@ std::string pascal_case(std::string_view text) {
     }
     constexpr std::size_t room_for_additions = 20;
     return name.substr(0, longest_identifier - room_for_additions);
+}
+
+std::string snake_case(std::string_view text) {
+    std::string name;
+    bool starts_word = false;
+    for (const char c : text) {
+        if (is_word_character(c)) {
+            name += starts_word && !name.empty() ? "_" : "";
+            name += c;
+        }
+        starts_word = !is_word_character(c);
+    }
+    // C++ keeps names with a leading underscore for itself, and mangled ones have that.
+    return is_identifier(name) && !name.starts_with('_') ? name : pascal_case(text);
+}
+
+std::string class_name_for(const std::string& file) {
+    const std::u8string stem = path_of(file).stem().u8string();
+    return pascal_case(std::string(stem.begin(), stem.end()) + " module");
 }
 
 std::string unqualified(std::string_view type) {

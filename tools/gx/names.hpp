@@ -19,6 +19,12 @@ bool is_symbol(std::string_view text);
 /// An identifier made of the text's words: "image::blur_x<float>" gives "ImageBlurXFloat".
 std::string pascal_case(std::string_view text);
 
+/// The same words with their own case, and underscores between them: "image_blur_x_float".
+std::string snake_case(std::string_view text);
+
+/// "SaxpyModule" for "kernels/saxpy.cu".
+std::string class_name_for(const std::string& file);
+
 /// A C++ type without its namespaces and outer classes, which only some NVRTC versions tell.
 std::string unqualified(std::string_view type);
 

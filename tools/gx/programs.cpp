@@ -2,17 +2,21 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cerrno>
 #include <charconv>
-#include <fstream>
 #include <optional>
-#include <random>
 #include <set>
 
 namespace gx::command {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::string_view how_to_get_nvrtc =
+    "Compiling kernels needs NVRTC, on this machine alone. Install the CUDA toolkit, 12 or 13, "
+    "from "
+    "https://developer.nvidia.com/cuda-downloads, or NVRTC alone with 'conda install -c "
+    "conda-forge "
+    "cuda-nvrtc cuda-cudart-dev'. If gx does not find it then, set GX_NVRTC to its folder.\n";
 
 std::optional<std::uint32_t> architecture_number(std::string_view text) {
     if (text.starts_with("sm_")) {
@@ -29,50 +33,43 @@ std::vector<std::uint32_t> architecture_numbers(const std::vector<std::string>& 
     for (const std::string& name : names) {
         if (const auto number = architecture_number(name)) {
             numbers.insert(*number);
-        } else {
+        } else if (name != "ptx") {
+            // A cubin also runs on the later GPUs of its major version.
             const gx_installation found = installation();
-            numbers.insert(found.architectures, found.architectures + found.architecture_count);
+            std::set<std::uint32_t> majors;
+            for (const std::uint32_t known :
+                 std::set(found.architectures, found.architectures + found.architecture_count)) {
+                if (majors.insert(known / 10).second || name == "all") {
+                    numbers.insert(known);
+                }
+            }
         }
     }
     return {numbers.begin(), numbers.end()};
 }
 
-Program compile(const Input& input, std::span<const std::uint32_t> architectures,
-                std::ostream& log) {
+Program compile(const Input& input, std::span<const std::uint32_t> architectures) {
     CompileOptions options = input.options;
     for (const std::string& folder : input.include_folders) {
         options.include_folders.push_back(path_of(folder));
     }
-    Program program = Program::build(path_of(input.file), options, architectures);
-    if (const std::string_view warnings = program.log(); !warnings.empty()) {
-        log << warnings << (warnings.ends_with('\n') ? "" : "\n");
-    }
-    return program;
+    return Program::build(path_of(input.file), options, architectures);
 }
 
-std::error_code write_bytes(const fs::path& file, std::span<const std::byte> bytes) {
-    errno = 0;
-    std::ofstream stream(file, std::ios::binary);
-    stream.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
-    stream.close();
-    return stream ? std::error_code()
-                  : std::error_code(errno != 0 ? errno : EIO, std::generic_category());
-}
-
-std::error_code replace_file(const fs::path& file, std::span<const std::byte> bytes) {
-    std::error_code ignored;
-    const fs::file_status status = fs::symlink_status(file, ignored);
-    if (fs::exists(status) && !fs::is_regular_file(status)) {
-        // A rename would replace the link, pipe or device itself.
-        return write_bytes(file, bytes);
+/// NVRTC 12 knows GPUs that lack what kernels now take for granted, such as atomicAdd of a double.
+Program compile_for_every_gpu(const Input& input) {
+    constexpr std::uint32_t turing = 75;
+    std::vector<std::uint32_t> architectures = architecture_numbers({"all-major"});
+    try {
+        return compile(input, architectures);
+    } catch (const Error& error) {
+        if (error.status() != GX_ERROR_COMPILE ||
+            std::erase_if(architectures, [](std::uint32_t each) { return each < turing; }) == 0) {
+            throw;
+        }
     }
-    const fs::path draft = fs::path(file) += "." + std::to_string(std::random_device()());
-    std::error_code error = write_bytes(draft, bytes);
-    if (!error) {
-        fs::rename(draft, file, error);
-    }
-    fs::remove(draft, ignored);
-    return error;
+    architectures.insert(architectures.begin(), turing);
+    return compile(input, architectures);
 }
 
 bool is_source(const fs::path& file) {
@@ -84,17 +81,15 @@ bool is_source(const fs::path& file) {
 
 } // namespace
 
-fs::path path_of(std::string_view utf8) {
-    return std::u8string(utf8.begin(), utf8.end());
-}
-
 bool is_architecture(std::string_view text) {
-    return text == "all" || architecture_number(text);
+    return text == "all" || text == "all-major" || text == "ptx" || architecture_number(text);
 }
 
 Program read_program(const Input& input, std::ostream& log) {
     if (is_source(path_of(input.file))) {
-        return compile(input, {}, log);
+        Program program = compile(input, {});
+        print_log(program, log);
+        return program;
     }
     const CompileOptions& options = input.options;
     if (!input.include_folders.empty() || !options.defines.empty() || !options.options.empty() ||
@@ -105,6 +100,18 @@ Program read_program(const Input& input, std::ostream& log) {
     return Program::open(path_of(input.file));
 }
 
+Program build_for_embedding(const Input& input, const std::vector<std::string>& architectures) {
+    try {
+        return architectures.empty() ? compile_for_every_gpu(input)
+                                     : compile(input, architecture_numbers(architectures));
+    } catch (const Error& error) {
+        if (error.status() == GX_ERROR_UNAVAILABLE && installation().compiler_version == 0) {
+            throw Error(error.status(), std::string(how_to_get_nvrtc) + error.what());
+        }
+        throw;
+    }
+}
+
 void build_module(const Input& input, const std::vector<std::string>& architectures,
                   const std::string& output, std::ostream& log) {
     std::error_code ignored;
@@ -113,10 +120,20 @@ void build_module(const Input& input, const std::vector<std::string>& architectu
         throw std::runtime_error("The output '" + output +
                                  "' would replace source. Give it a name that ends in .gxm.");
     }
-    const Program program = compile(input, architecture_numbers(architectures), log);
-    if (const std::error_code error = replace_file(path_of(output), program.image())) {
-        throw std::runtime_error("Cannot write '" + output + "': " + error.message() + ".");
+    const Program program = compile(input, architecture_numbers(architectures));
+    print_log(program, log);
+    write_file(path_of(output), image_of(program));
+}
+
+void print_log(const Program& program, std::ostream& log) {
+    if (const std::string_view warnings = program.log(); !warnings.empty()) {
+        log << warnings << (warnings.ends_with('\n') ? "" : "\n");
     }
+}
+
+std::string_view image_of(const Program& program) {
+    const std::span<const std::byte> image = program.image();
+    return {reinterpret_cast<const char*>(image.data()), image.size()};
 }
 
 } // namespace gx::command

@@ -7,6 +7,7 @@
 namespace gx::command {
 
 using Kernels = std::span<const gx_signature* const>;
+using Variables = std::span<const gx_variable* const>;
 using Members = std::span<const gx_member>;
 
 inline Members parameters_of(const gx_signature& kernel) {

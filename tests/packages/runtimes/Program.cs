@@ -28,6 +28,8 @@ internal sealed unsafe class Program(GpuContext gpu, GpuModule module)
             Check("Another assembly's struct as a texel", tests.Texel, 5f),
             Check("An awaited copy", tests.AwaitedCopy, 7),
             Check("Arrays that .NET Framework cannot pin", tests.UnpinnableArrays, (4, 1, 0)),
+            Check("A class from the build", tests.BuiltClass, 4.5f),
+            Check("An awaited compile and run", tests.AwaitedRun, 7),
 #if NETFRAMEWORK
             Check("An unloaded domain", Framework.WarnsAfterUnloading, true),
 #endif
@@ -49,6 +51,32 @@ internal sealed unsafe class Program(GpuContext gpu, GpuModule module)
         filter.Taps[2] = 30;
         filter.Weights[1] = 0.25f;
         return filter;
+    }
+
+    private float BuiltClass()
+    {
+        using var built = new global::Runtimes.BuiltModule(gpu);
+        var table = default(global::Runtimes.BuiltModule.Table);
+        var row = table.rows[1];
+        row[2] = 1;
+        table.rows[1] = row;
+        table.pair[1] = 2;
+        built.First = table;
+        var sum = new HostVariable<float>();
+#if NETFRAMEWORK
+        built.RunAddUp(s_oneThread, table, new[] { built.First }, 0.5f, sum);
+#else
+        built.RunAddUp(s_oneThread, table, new[] { built.First }, (Half)0.5f, sum);
+#endif
+        return sum.Value;
+    }
+
+    private int AwaitedRun()
+    {
+        using GpuModule compiled = gpu.CompileAsync("__global__ void set(int* x) { *x = 7; }").Result;
+        var x = new HostVariable<int>();
+        compiled["set"].RunAsync(s_oneThread, x).Wait();
+        return x.Value;
     }
 
     private (int, float) ListOfStructs()

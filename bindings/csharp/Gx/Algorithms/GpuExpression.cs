@@ -22,6 +22,9 @@ public sealed unsafe class GpuExpression
     /// <summary>An expression with no named values.</summary>
     public static implicit operator GpuExpression(string text) => new(text);
 
+    /// <summary>The same with one more named value, for languages whose tuples are not C#'s.</summary>
+    public GpuExpression With(string name, object value) => new(Text, [.. _values, (name, value)]);
+
     /// <inheritdoc/>
     public override string ToString() => Text;
 

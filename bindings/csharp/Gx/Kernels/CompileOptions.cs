@@ -7,16 +7,16 @@ public sealed class CompileOptions
     public string? Name { get; set; }
 
     /// <summary>Options for NVRTC, such as "--use_fast_math".</summary>
-    public IList<string> Options { get; } = [];
+    public IList<string> Options { get; set; } = [];
 
     /// <summary>Macros, each "NAME" or "NAME=value".</summary>
-    public IList<string> Defines { get; } = [];
+    public IList<string> Defines { get; set; } = [];
 
     /// <summary>Folders to search for headers.</summary>
-    public IList<string> IncludeFolders { get; } = [];
+    public IList<string> IncludeFolders { get; set; } = [];
 
     /// <summary>Template kernels to make, such as "scale&lt;float&gt;".</summary>
-    public IList<string> Instantiations { get; } = [];
+    public IList<string> Instantiations { get; set; } = [];
 
     /// <summary>The text of headers held in memory, by the name that <c>#include</c> gives.</summary>
     public IDictionary<string, string> Headers { get; } = new SortedDictionary<string, string>(StringComparer.Ordinal);

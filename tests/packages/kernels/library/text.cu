@@ -1,0 +1,3 @@
+__device__ unsigned char text[] = TEXT;
+
+__global__ void nothing() {}
