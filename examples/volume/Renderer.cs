@@ -8,15 +8,15 @@ internal sealed class Renderer : IDisposable
     // From this many radii away, a sphere just fills the picture's height.
     private const float FramingDistance = 3.35f;
 
-    private readonly GpuModule _module;
+    private readonly RenderModule _kernels;
     private readonly Texture _transfer;
-    private readonly Volume _volume;
+    private readonly Texture _voxels;
+    private readonly RenderModule.Volume _volume;
     private readonly float _distance;
 
     public Renderer(GpuContext gpu, Voxels voxels)
     {
-        using var source = new StreamReader(typeof(Renderer).Assembly.GetManifestResourceStream("render.cu")!);
-        _module = gpu.Compile(source.ReadToEnd(), new CompileOptions { Name = "render.cu" });
+        _kernels = new RenderModule(gpu);
 
         Vector4[] table = TransferFunction.Table();
         using TexelArray<Vector4> colours = gpu.CreateArray<Vector4>(table.Length);
@@ -26,12 +26,18 @@ internal sealed class Renderer : IDisposable
         (int width, int height, int depth) = voxels.Size;
         using TexelArray<ushort> array = gpu.CreateArray<ushort>(width, height, depth);
         array.CopyFrom(voxels.Values);
-        Texture texture = array.CreateTexture(
+        _voxels = array.CreateTexture(
             new Sampler { LinearFilter = true, NormalizedCoordinates = true, NormalizedRead = true });
 
         float longest = Math.Max(width, Math.Max(height, depth));
-        _volume = new Volume(texture, new Vector3(width, height, depth) / longest, 2 / longest);
-        _distance = FramingDistance * _volume.Extent.Length() * voxels.Reach;
+        Vector3 extent = new Vector3(width, height, depth) / longest;
+        _volume = new RenderModule.Volume
+        {
+            voxels = _voxels.NativeHandle,
+            extent = new Float3(extent.X, extent.Y, extent.Z),
+            voxel_size = 2 / longest,
+        };
+        _distance = FramingDistance * extent.Length() * voxels.Reach;
     }
 
     /// <summary>Puts the camera on a sphere around the volume, whose z axis is up.</summary>
@@ -49,18 +55,16 @@ internal sealed class Renderer : IDisposable
             new(right.Y, up.Y, back.Y, eye.Y),
             new(right.Z, up.Z, back.Z, eye.Z),
         ];
-        _module.WriteSymbol("view", rows);
+        _kernels.View.CopyFrom(rows);
     }
 
     public void Render(DeviceBuffer<UChar4> pixels, int width, int height) =>
-        _module["render"].Launch(Grid.For(width, height).WithBlock((8, 8)), pixels, width, height, _volume, _transfer);
+        _kernels.Render(Grid.For(width, height).WithBlock((8, 8)), pixels, width, height, _volume, _transfer);
 
     public void Dispose()
     {
-        _volume.Voxels.Dispose();
+        _voxels.Dispose();
         _transfer.Dispose();
-        _module.Dispose();
+        _kernels.Dispose();
     }
-
-    private readonly record struct Volume(Texture Voxels, Vector3 Extent, float VoxelSize);
 }
