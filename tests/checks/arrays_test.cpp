@@ -21,6 +21,17 @@ TEST_F(Overruns, FromOneArrayOfARunIntoTheNext) {
                    "in argument 2 'second'", line_of("= second[0]").c_str());
 }
 
+TEST_F(Overruns, InAnAsynchronousRun) {
+    Pair pair;
+    const Stream stream = cpu.create_stream();
+    const auto run = [&](int index) {
+        kernel("put_in_pair").run_async(one_thread.on(stream), pair, index).get();
+    };
+    run(7);
+    EXPECT_EQ(pair.first[7], 1);
+    EXPECT_REFUSED(GX_ERROR_FAULT, run(8), "overrun", "past the end of argument 1 'pair.first'");
+}
+
 TEST_F(Overruns, FromOneSliceIntoTheNext) {
     const auto whole = zeros(16);
     const auto launch = [&](int index) {

@@ -170,14 +170,16 @@ TEST_F(BuildStep, KeepsFailingUntilTheSourceIsMendedAndKeepsItsLastClass) {
     EXPECT_THAT(build(item("absent.cu")).out, HasSubstr("absent.cu: error GX1001: Cannot read"));
 }
 
-TEST_F(BuildStep, KeepsTheWarningsOfAnIdesBuildForTheNextRealOne) {
+TEST_F(BuildStep, RepeatsWarningsUntilTheyAreTakenAwayOrMended) {
     write("a.cu", "template <class T> __global__ void a(T* x) {}");
     write("b.cu", "__global__ void b() { int unused; }");
-    EXPECT_THAT(build("design-time true\n" + both).out, Not(HasSubstr("warning")));
+    compiled_by(both);
     EXPECT_THAT(build(both).out,
                 AllOf(HasSubstr("a.cu: warning GX1004"), HasSubstr("b.cu(1): warning NVRTC0177"),
                       Not(HasSubstr("Compiling"))));
-    EXPECT_THAT(build(both).out, IsEmpty());
+    fs::remove(folder / "out/AModule.warnings");
+    write("b.cu", "__global__ void b() {}");
+    EXPECT_THAT(build(both).out, Not(HasSubstr("warning")));
 }
 
 TEST_F(BuildStep, SharesOnlyTheStructsThatAreTheSameAllTheWayDown) {

@@ -42,11 +42,15 @@ csharp_kernels() {
     [[ before -nt obj/Debug/net10.0/Photo.dll ]]
 
     set_gain oops
-    refuses "Photo/Kernels/gain.cuh\(1\): error GX1001: identifier \"oops\"" "${build[@]}"
-    dotnet msbuild -target:Compile -property:{DesignTimeBuild,SkipCompilerExecution}=true -getItem:Compile |
-        grep Photo.BlurModule.g.cs
-    set_gain 3
-    compiles blur.cu "${build[@]}"
+    refuses 'Photo/Kernels/gain.cuh\(1\): error GX1001: identifier "oops"' "${build[@]}"
+
+    # An IDE's background build compiles the change, and leaves its warning to the next real one.
+    set_gain $'3;\n#warning careful\nconstexpr int more = 0'
+    dotnet msbuild -target:Compile,_GxListInputs -property:{DesignTimeBuild,SkipCompilerExecution}=true \
+        -getItem:Compile,UpToDateCheckInput >items.json
+    grep -q Photo.BlurModule.g.cs items.json
+    grep -q Kernels/gain.cuh items.json
+    GX_NVRTC=$work/no-nvrtc "${build[@]}" | grep 'gain.cuh(2): warning NVRTC1105: .*careful'
     prints '3 6 9' "${program[@]}"
     refuses 'CS1503.*DeviceBuffer<double>' "${build[@]}" -p:DefineConstants=WRONG
 

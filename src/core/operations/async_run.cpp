@@ -72,6 +72,7 @@ void Launch::run_async(Values values, Listener listener) {
     run->memory = std::make_shared<Memory>(target_.context.allocator(), image.seal(true));
     checker.keep_alive().add(run->memory);
     upload_image_now(*run->device, image, *run->memory);
+    describe_parts(target_.context, image, *run->memory);
     submit(run->arguments->parameters(), checker);
 
     // The listener may come before this returns, and expect the memory to be free by then.

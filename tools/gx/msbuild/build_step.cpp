@@ -62,11 +62,8 @@ private:
             fs::remove(warnings);
             compile(item, stamp, warnings);
         }
-        // An IDE's background build shows nothing, so they wait for the next real one.
-        if (!project_.is_design_time) {
-            out_ << read_file(warnings).value_or("");
-            fs::remove(warnings);
-        }
+        // MSBuild deletes the file once a real build has passed with them.
+        out_ << read_file(warnings).value_or("");
         for (const std::string& path : stamp.paths()) {
             std::error_code ignored;
             if (fs::is_regular_file(path_of(path), ignored) && !path.ends_with(".gxm")) {

@@ -98,8 +98,6 @@ Project read_project(const std::vector<std::string>& lines) {
             project.root_namespace = namespace_for(value);
         } else if (key == "nvrtc") {
             compiler += ' ' + value;
-        } else if (key == "design-time") {
-            project.is_design_time = lower_case(value) == "true";
         } else if (key == "has") {
             project.has_half |= value == "half";
             project.has_inline_arrays |= value == "inline-arrays";

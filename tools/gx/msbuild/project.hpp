@@ -24,7 +24,6 @@ struct Item {
 /// What Gx.Kernels.targets says of a project.
 struct Project {
     std::string root_namespace;
-    bool is_design_time = false;
     bool has_half = false;          ///< Whether the framework has System.Half.
     bool has_inline_arrays = false; ///< Whether both the framework and the language have them.
     std::vector<Item> items;
