@@ -22,6 +22,6 @@ gx_add_layer(platform USES base utfcpp SOURCES
   ${system}/transcode.cpp
 )
 if(NOT WIN32)
-  target_sources(gx_platform PRIVATE posix/imports.cpp)
+  target_sources(gx_platform PRIVATE posix/cpu_quota.cpp posix/imports.cpp)
 endif()
 target_link_libraries(gx_platform PUBLIC Threads::Threads ${CMAKE_DL_LIBS})

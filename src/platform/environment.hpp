@@ -16,7 +16,7 @@ Path user_cache_folder();
 /// The folder that scripts/setup installs into, or an empty path if the user has no home.
 Path user_data_folder();
 
-/// How many cores this process may run on.
+/// How many cores this process can keep busy, by its affinity mask and its container's quota.
 unsigned usable_cores();
 
 } // namespace gx::platform

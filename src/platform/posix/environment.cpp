@@ -1,5 +1,7 @@
 #include "platform/environment.hpp"
 
+#include "platform/posix/cpu_quota.hpp"
+
 #include <sched.h>
 
 #include <algorithm>
@@ -17,6 +19,14 @@ Path xdg_folder(const char* name, const char* below_home) {
         return Path(*home) / below_home / "gx";
     }
     return {};
+}
+
+unsigned cores_in_affinity_mask() {
+    cpu_set_t cores;
+    if (sched_getaffinity(0, sizeof cores, &cores) == 0) {
+        return static_cast<unsigned>(CPU_COUNT(&cores));
+    }
+    return std::max(1U, std::thread::hardware_concurrency());
 }
 
 } // namespace
@@ -38,11 +48,8 @@ Path user_data_folder() {
 }
 
 unsigned usable_cores() {
-    cpu_set_t cores;
-    if (sched_getaffinity(0, sizeof cores, &cores) == 0) {
-        return static_cast<unsigned>(CPU_COUNT(&cores));
-    }
-    return std::max(1U, std::thread::hardware_concurrency());
+    const unsigned cores = cores_in_affinity_mask();
+    return std::min(cores, cpu_quota().value_or(cores));
 }
 
 } // namespace gx::platform

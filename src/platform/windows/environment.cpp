@@ -1,5 +1,7 @@
 #include "platform/environment.hpp"
 
+#include "base/arithmetic.hpp"
+
 #include <windows.h>
 
 #include <algorithm>
@@ -7,6 +9,33 @@
 #include <thread>
 
 namespace gx::platform {
+namespace {
+
+unsigned cores_in_affinity_mask() {
+    DWORD_PTR process_mask = 0;
+    DWORD_PTR system_mask = 0;
+    if (GetProcessAffinityMask(GetCurrentProcess(), &process_mask, &system_mask) != 0 &&
+        process_mask != 0) {
+        return static_cast<unsigned>(std::popcount(process_mask));
+    }
+    return std::max(1U, std::thread::hardware_concurrency());
+}
+
+/// A container's limit is its job's hard cap, in ten-thousandths of the whole machine.
+std::optional<unsigned> cpu_quota() {
+    constexpr DWORD capped =
+        JOB_OBJECT_CPU_RATE_CONTROL_ENABLE | JOB_OBJECT_CPU_RATE_CONTROL_HARD_CAP;
+    JOBOBJECT_CPU_RATE_CONTROL_INFORMATION limit{};
+    if (QueryInformationJobObject(nullptr, JobObjectCpuRateControlInformation, &limit, sizeof limit,
+                                  nullptr) == 0 ||
+        (limit.ControlFlags & capped) != capped || limit.CpuRate == 0) {
+        return std::nullopt;
+    }
+    const std::uint64_t cores = GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
+    return static_cast<unsigned>(divide_up(cores * limit.CpuRate, 10'000));
+}
+
+} // namespace
 
 std::optional<std::string> variable(const char* name) {
     const std::wstring wide_name = to_path(name).wstring();
@@ -31,13 +60,8 @@ Path user_cache_folder() {
 }
 
 unsigned usable_cores() {
-    DWORD_PTR process_mask = 0;
-    DWORD_PTR system_mask = 0;
-    if (GetProcessAffinityMask(GetCurrentProcess(), &process_mask, &system_mask) != 0 &&
-        process_mask != 0) {
-        return static_cast<unsigned>(std::popcount(process_mask));
-    }
-    return std::max(1U, std::thread::hardware_concurrency());
+    const unsigned cores = cores_in_affinity_mask();
+    return std::min(cores, cpu_quota().value_or(cores));
 }
 
 } // namespace gx::platform
