@@ -30,6 +30,14 @@ bool ends_with_name(std::string_view qualified, std::string_view name) {
     return qualified == name || qualified.ends_with(concat("::", name));
 }
 
+/// Adds each name for which ends_with_name(qualified, name) holds.
+void add_endings(const std::string& qualified, std::vector<std::string>& names) {
+    names.push_back(qualified);
+    for (auto at = qualified.find("::"); at != qualified.npos; at = qualified.find("::", at + 1)) {
+        names.push_back(qualified.substr(at + 2));
+    }
+}
+
 Fit fit_of_name(std::string_view name, std::string_view wanted) {
     const std::string text = compact(name);
     if (text == wanted) {
@@ -101,18 +109,18 @@ Fit fit_of(const Named& variable, std::string_view wanted) {
 }
 
 template <class Item>
-std::vector<const Item*> best_fits(const std::vector<Item>& items, std::string_view name) {
+std::vector<const Item*> best_fits(std::span<const Item* const> items, std::string_view name) {
     const std::string wanted = compact(name);
     std::vector<const Item*> found;
     Fit best = Fit::template_name;
-    for (const Item& item : items) {
-        const Fit fit = item.symbol == name ? Fit::symbol : fit_of(item, wanted);
+    for (const Item* item : items) {
+        const Fit fit = item->symbol == name ? Fit::symbol : fit_of(*item, wanted);
         if (fit < best) {
             best = fit;
             found.clear();
         }
         if (fit == best) {
-            found.push_back(&item);
+            found.push_back(item);
         }
     }
     return found;
@@ -142,7 +150,12 @@ std::string listing(const std::vector<const Item*>& items) {
 template <class Item>
 const Item& find_named(const std::vector<Item>& items, std::string_view name, const char* noun,
                        const char* advice) {
-    std::vector<const Item*> found = best_fits(items, name);
+    std::vector<const Item*> all;
+    all.reserve(items.size());
+    for (const Item& item : items) {
+        all.push_back(&item);
+    }
+    const std::vector<const Item*> found = best_fits<Item>(all, name);
     if (found.size() == 1) {
         return *found.front();
     }
@@ -150,11 +163,8 @@ const Item& find_named(const std::vector<Item>& items, std::string_view name, co
         fail(Status::not_found, "The ", noun, " name '", name,
              "' is ambiguous. Ask for one of these, as it is written here:", listing(found));
     }
-    for (const Item& item : items) {
-        found.push_back(&item);
-    }
     fail(Status::not_found, "The module has no ", noun, " named '", name, "'. ", advice,
-         items.empty() ? concat("It has no ", noun, "s at all.") : "It has:", listing(found));
+         items.empty() ? concat("It has no ", noun, "s at all.") : "It has:", listing(all));
 }
 
 /// A template or inline entity is in each unit that uses it, and the linker keeps one.
@@ -201,6 +211,32 @@ const Signature& find_kernel(const Signatures& signatures, std::string_view name
                       may_be_template ? "A template kernel exists only if it is instantiated, in "
                                         "the source or by name in the compile options. "
                                       : "");
+}
+
+std::vector<std::string> keys_of_kernel(const Signature& kernel) {
+    std::vector<std::string> keys = {kernel.symbol};
+    const std::string name = compact(kernel.name);
+    add_endings(name, keys);
+    add_endings(name.substr(0, name.find('<')), keys);
+    for (const std::string& alias : kernel.aliases) {
+        add_endings(compact(alias), keys);
+    }
+    return keys;
+}
+
+std::vector<std::string> keys_of_name(std::string_view name) {
+    const std::string wanted = compact(name);
+    std::vector<std::string> keys = {std::string(name), wanted};
+    for (auto list = wanted.find('('); list != wanted.npos; list = wanted.find('(', list + 1)) {
+        keys.push_back(wanted.substr(0, list));
+    }
+    return keys;
+}
+
+const Signature* choose_kernel(std::span<const Signature* const> candidates,
+                               std::string_view name) {
+    const std::vector<const Signature*> found = best_fits(candidates, name);
+    return found.size() == 1 ? found.front() : nullptr;
 }
 
 const Variable& find_variable(const Signatures& signatures, std::string_view name) {

@@ -4,6 +4,7 @@
 #include "reflect/type.hpp"
 
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -63,7 +64,14 @@ std::string plain_name(std::string_view symbol);
 /// Throws Status::not_found, listing the candidates, for an unknown or ambiguous name.
 const Signature& find_kernel(const Signatures& signatures, std::string_view name);
 
-/// The same for a variable.
+/// For an index. A kernel that `name` fits has a key that is among the name's.
+std::vector<std::string> keys_of_kernel(const Signature& kernel);
+std::vector<std::string> keys_of_name(std::string_view name);
+
+/// What find_kernel would choose among `candidates`, or null where it would throw.
+const Signature* choose_kernel(std::span<const Signature* const> candidates, std::string_view name);
+
+/// The same as find_kernel, for a variable.
 const Variable& find_variable(const Signatures& signatures, std::string_view name);
 
 /// The same for a texture or surface reference.

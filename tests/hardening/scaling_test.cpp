@@ -70,6 +70,17 @@ TEST_F(TimeGrowsInStep, WithTheKernelsOfAModule) {
     });
 }
 
+TEST_F(TimeGrowsInStep, WithTheKernelsThatAreFoundByName) {
+    expect_growth_in_step(300, [&](int count) {
+        const Module module =
+            cpu.load(ptx_preamble + numbered(count, ".visible .entry k#() { ret; }\n"));
+        for (int number = 0; number < count; ++number) {
+            const std::string name = "k" + std::to_string(number);
+            EXPECT_EQ(module[name].signature().name, name);
+        }
+    });
+}
+
 TEST_F(TimeGrowsInStep, WithTheLengthOfAKernel) {
     expect_growth_in_step(1000, [&](int count) {
         const std::string body =

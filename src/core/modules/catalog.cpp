@@ -67,6 +67,9 @@ Catalog::Catalog(reflect::Signatures signatures, std::vector<compiler::SymbolFin
         };
     }
     for (const reflect::Signature& kernel : signatures_.kernels) {
+        for (std::string& key : reflect::keys_of_kernel(kernel)) {
+            index_[std::move(key)].push_back(&kernel);
+        }
         kernel_list_.push_back(&kernels_.emplace_back(gx_signature{
             .name = kernel.name.c_str(),
             .symbol = kernel.symbol.c_str(),
@@ -97,6 +100,9 @@ void Catalog::add_variables() {
 }
 
 const reflect::Signature& Catalog::find_kernel(const std::string& name) const {
+    if (const reflect::Signature* kernel = find_in_index(name)) {
+        return *kernel;
+    }
     try {
         return reflect::find_kernel(signatures_, name);
     } catch (const Failure&) {
@@ -109,6 +115,16 @@ const reflect::Signature& Catalog::find_kernel(const std::string& name) const {
         }
         throw;
     }
+}
+
+const reflect::Signature* Catalog::find_in_index(const std::string& name) const {
+    std::set<const reflect::Signature*> candidates;
+    for (const std::string& key : reflect::keys_of_name(name)) {
+        if (const auto found = index_.find(key); found != index_.end()) {
+            candidates.insert(found->second.begin(), found->second.end());
+        }
+    }
+    return reflect::choose_kernel(std::vector(candidates.begin(), candidates.end()), name);
 }
 
 const reflect::Signature* Catalog::find_by_meaning(const std::string& name) const {

@@ -7,6 +7,7 @@
 #include <map>
 #include <mutex>
 #include <span>
+#include <unordered_map>
 
 namespace gx::core {
 
@@ -34,6 +35,7 @@ public:
     }
 
 private:
+    const reflect::Signature* find_in_index(const std::string& name) const;
     const reflect::Signature* find_by_meaning(const std::string& name) const;
     const gx_member* add_members(const std::vector<reflect::Member>& members);
     void add_variables();
@@ -42,6 +44,7 @@ private:
 
     reflect::Signatures signatures_;
     std::vector<compiler::SymbolFinder> finders_;
+    std::unordered_map<std::string, std::vector<const reflect::Signature*>> index_;
     mutable std::mutex meanings_mutex_;
     mutable std::map<std::string, const reflect::Signature*> meanings_;
     std::map<const reflect::Type*, gx_layout> layouts_;

@@ -6,6 +6,8 @@
 #include "core/modules/program.hpp"
 #include "reflect/from_ptx.hpp"
 
+#include <unordered_set>
+
 namespace gx::core {
 namespace {
 
@@ -79,10 +81,14 @@ void add_unlisted_kernels(reflect::Signatures& signatures, const Context& contex
     if (count != 0) {
         check(api.ModuleEnumerateFunctions(functions.data(), count, module));
     }
+    std::unordered_set<std::string> listed;
+    for (const reflect::Signature& kernel : signatures.kernels) {
+        listed.insert(kernel.symbol);
+    }
     for (CUfunction function : functions) {
         const char* symbol = nullptr;
         check(api.FuncGetName(&symbol, function));
-        if (std::ranges::count(signatures.kernels, symbol, &reflect::Signature::symbol) == 0) {
+        if (!listed.contains(symbol)) {
             // Under lazy loading, this is what loads it.
             check(api.ModuleGetFunction(&function, module, symbol));
             add_sized_kernel(signatures, api, function, symbol);
