@@ -25,6 +25,27 @@ enum class Number : std::uint8_t {
     float64 = 14,
 };
 
+/// 0 for Number::none.
+constexpr std::uint64_t size_of(Number number) {
+    switch (number) {
+    case Number::boolean:
+    case Number::character:
+    case Number::int8:
+    case Number::uint8: return 1;
+    case Number::int16:
+    case Number::uint16:
+    case Number::float16:
+    case Number::bfloat16: return 2;
+    case Number::int32:
+    case Number::uint32:
+    case Number::float32: return 4;
+    case Number::int64:
+    case Number::uint64:
+    case Number::float64: return 8;
+    default: return 0;
+    }
+}
+
 /// The values of GX_LAYOUT_*.
 enum class Kind : std::uint8_t {
     /// Only `size` is known, and not even that if it is 0: void, a function, an incomplete struct,

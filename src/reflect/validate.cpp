@@ -106,26 +106,6 @@ void validate_kernel(const Signature& kernel) {
 
 } // namespace
 
-std::uint64_t size_of(Number number) {
-    switch (number) {
-    case Number::boolean:
-    case Number::character:
-    case Number::int8:
-    case Number::uint8: return 1;
-    case Number::int16:
-    case Number::uint16:
-    case Number::float16:
-    case Number::bfloat16: return 2;
-    case Number::int32:
-    case Number::uint32:
-    case Number::float32: return 4;
-    case Number::int64:
-    case Number::uint64:
-    case Number::float64: return 8;
-    default: return 0;
-    }
-}
-
 bool lies_within(const Member& part, std::uint64_t size) {
     if (part.type == nullptr || part.type->size == 0 ||
         std::max({part.offset, part.type->size, size}) > max_type_size) {

@@ -12,9 +12,6 @@ constexpr std::uint64_t max_type_size = std::uint64_t{1} << 48;
 
 constexpr std::uint64_t max_alignment = std::uint64_t{1} << 31;
 
-/// 0 for Number::none.
-std::uint64_t size_of(Number number);
-
 /// Whether a part is a possible one for an owner of `size` bytes.
 bool lies_within(const Member& part, std::uint64_t size);
 

@@ -104,22 +104,6 @@ bool store_float(Number type, void* to, const AnyNumber& number) {
 
 } // namespace
 
-std::size_t size_of(Number number) {
-    switch (number) {
-    case Number::int16:
-    case Number::uint16:
-    case Number::float16:
-    case Number::bfloat16: return 2;
-    case Number::int32:
-    case Number::uint32:
-    case Number::float32: return 4;
-    case Number::int64:
-    case Number::uint64:
-    case Number::float64: return 8;
-    default: return 1;
-    }
-}
-
 bool is_same_number(Number host, Number device, bool is_enum) {
     const bool has_no_sign = is_enum || host == Number::character || device == Number::character;
     return host != Number::none &&

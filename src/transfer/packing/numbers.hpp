@@ -8,6 +8,7 @@
 namespace gx::transfer {
 
 using reflect::Number;
+using reflect::size_of;
 
 constexpr bool is_float(Number number) {
     return number >= Number::float16;
@@ -16,8 +17,6 @@ constexpr bool is_float(Number number) {
 constexpr bool is_integer(Number number) {
     return number >= Number::character && number <= Number::uint64;
 }
-
-std::size_t size_of(Number number);
 
 /// Whether the host's number is the kernel's. Plain char has no sign to differ in, nor has an enum,
 /// for which each language and compiler chooses its own.
