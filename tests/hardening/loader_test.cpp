@@ -148,10 +148,12 @@ TEST(GpuMemory, FreedBlocksAreKeptOnlyUpToABound) {
     with_stand_in([](StandIn& driver) {
         const Context gpu("cuda:0");
         const std::int64_t objects = driver.live_objects;
-        std::vector<Buffer<char>> buffers(20);
-        std::ranges::generate(buffers, [&] { return gpu.allocate<char>(16 << 20); });
+        constexpr std::uint64_t block = 16 << 20;
+        const std::uint64_t kept = std::max(4 * block, gpu.info().total_bytes / 128) / block;
+        std::vector<Buffer<char>> buffers(kept + 16);
+        std::ranges::generate(buffers, [&] { return gpu.allocate<char>(block); });
         buffers.clear();
-        EXPECT_LE(driver.live_objects - objects, 4);
+        EXPECT_EQ(driver.live_objects - objects, kept);
     });
 }
 

@@ -51,12 +51,12 @@ void SpareBlocks::keep(Block block, FunctionRef<void(Block)> give_back) noexcept
         size.blocks.push_back(block.address);
         size.bytes = block.bytes;
         kept_bytes_ += block.bytes;
-        is_full = kept_bytes_ > most_bytes;
+        is_full = kept_bytes_ > most_bytes_;
     };
     if (block.bytes > largest || !attempt(store)) {
         give_back(block);
     } else if (is_full) {
-        shrink_to(most_bytes, give_back);
+        shrink_to(most_bytes_, give_back);
     }
 }
 

@@ -5,6 +5,7 @@
 
 #include <cuda.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <vector>
@@ -21,7 +22,10 @@ class SpareBlocks {
 public:
     /// Beside the work on a larger block, the driver's call costs nothing.
     static constexpr std::uint64_t largest = std::uint64_t{16} << 20;
-    static constexpr std::uint64_t most_bytes = std::uint64_t{64} << 20;
+
+    /// Mixed sizes need a few blocks of each, so a large device keeps more.
+    explicit SpareBlocks(std::uint64_t device_bytes) noexcept
+        : most_bytes_(std::max(std::uint64_t{64} << 20, device_bytes / 128)) {}
 
     /// Rounds up by at most an eighth, or to 512, so that a block serves many sizes.
     static std::uint64_t block_size_for(std::uint64_t bytes) noexcept;
@@ -43,6 +47,7 @@ private:
     static std::size_t index_of(std::uint64_t bytes) noexcept;
     void shrink_to(std::uint64_t bytes, FunctionRef<void(Block)> give_back) noexcept;
 
+    const std::uint64_t most_bytes_;
     SpinLock lock_;
     std::array<Size, 105> sizes_; ///< Up to the index of `largest`.
     std::uint64_t kept_bytes_ = 0;

@@ -9,20 +9,16 @@ QueuedWork::QueuedWork() : poller_([this] { return drop_closed_streams(); }) {}
 QueuedWork::Entry& QueuedWork::add(std::shared_ptr<Timeline> timeline) {
     auto entry = std::make_unique<Entry>(std::move(timeline));
     const std::scoped_lock guard(lock_);
-    if (entries_.size() == entries_.capacity()) {
-        const std::size_t room = 2 * entries_.size() + 4;
-        watched_.reserve(room);
-        entries_.reserve(room);
-    }
     return *entries_.emplace_back(std::move(entry));
 }
 
 void QueuedWork::close(Entry& entry) noexcept {
     const std::shared_ptr<Timeline> timeline = entry.timeline_;
-    if (timeline->is_shared()) {
+    const bool was_shared = timeline->is_shared();
+    timeline->close();
+    if (was_shared) {
         note_unseen(entry, timeline->latest());
     }
-    timeline->close();
     if (timeline->is_over()) {
         drop(*timeline);
     } else {
@@ -34,8 +30,10 @@ void QueuedWork::close(Entry& entry) noexcept {
 void QueuedWork::drop(const Timeline& timeline) noexcept {
     const auto is_its = [&](const auto& entry) { return entry->timeline_.get() == &timeline; };
     const std::scoped_lock guard(lock_);
-    std::erase_if(watched_, is_its);
-    std::erase_if(entries_, is_its);
+    if (const auto found = std::ranges::find_if(entries_, is_its); found != entries_.end()) {
+        (*found)->move_to_end_of((*found)->unlisted_);
+        entries_.erase(found);
+    }
 }
 
 bool QueuedWork::drop_closed_streams() {
@@ -51,19 +49,18 @@ bool QueuedWork::drop_closed_streams() {
 }
 
 void QueuedWork::note_unseen(Entry& entry, Ticket ticket) noexcept {
+    const auto list_for_it = [&] { return entry.timeline().is_shared() ? &shared_ : &watched_; };
     {
         const std::scoped_lock guard(entry.lock_);
         entry.last_unseen_ = std::max(entry.last_unseen_, ticket);
-        entry.last_unseen_at_ = current_moment();
-        if (entry.is_watched_) [[likely]] {
+        if (entry.list_ == list_for_it() && entry.last_unseen_at_ == current_moment()) [[likely]] {
             return;
         }
     }
     const std::scoped_lock guard(lock_);
     const std::scoped_lock entry_guard(entry.lock_);
-    if (!std::exchange(entry.is_watched_, true)) {
-        watched_.push_back(&entry);
-    }
+    entry.last_unseen_at_ = current_moment();
+    entry.move_to_end_of(*list_for_it());
 }
 
 void QueuedWork::add_peer(const std::shared_ptr<QueuedWork>& peer) {
@@ -91,20 +88,22 @@ Fence QueuedWork::work_that_may_use(const Resource& resource) {
     return fence;
 }
 
-/// Needs the lock.
+/// Needs the lock. It visits no stream whose unseen work is all older than the resource.
 void QueuedWork::add_unseen_to(Fence& fence, Moment birth) {
-    for (std::size_t index = watched_.size(); index-- > 0;) {
-        Entry& entry = *watched_[index];
-        Timeline& timeline = entry.timeline();
+    for (Entry* entry : shared_) {
+        fence.add(entry->timeline(), entry->timeline().latest());
+    }
+    for (auto after = watched_.end(); after != watched_.begin();) {
+        Entry& entry = **std::prev(after);
         const std::scoped_lock guard(entry.lock_);
-        if (timeline.is_shared()) {
-            fence.add(timeline, timeline.latest());
-        } else if (timeline.has_ended(entry.last_unseen_)) {
-            entry.is_watched_ = false;
-            watched_[index] = watched_.back();
-            watched_.pop_back();
-        } else if (entry.last_unseen_at_ >= birth) {
-            fence.add(timeline, entry.last_unseen_);
+        if (entry.last_unseen_at_ < birth) {
+            break;
+        }
+        if (entry.timeline().has_ended(entry.last_unseen_)) {
+            entry.move_to_end_of(entry.unlisted_);
+        } else {
+            fence.add(entry.timeline(), entry.last_unseen_);
+            --after;
         }
     }
 }

@@ -22,10 +22,18 @@ public:
 
     private:
         friend class QueuedWork;
+        using Watched = std::list<Entry*>;
+
+        void move_to_end_of(Watched& list) noexcept {
+            list.splice(list.end(), *list_, node_);
+            list_ = &list;
+        }
 
         std::shared_ptr<Timeline> timeline_;
         SpinLock lock_;
-        bool is_watched_ = false;
+        Watched unlisted_{this}; ///< Holds its node while no list does, so that no move can fail.
+        Watched* list_ = &unlisted_;
+        Watched::iterator node_ = unlisted_.begin();
         Ticket last_unseen_ = 0;
         Moment last_unseen_at_ = 0;
     };
@@ -38,7 +46,7 @@ public:
     /// The stream is remembered until its work has ended.
     void close(Entry& entry) noexcept;
 
-    /// Call it for each piece of unseen work, and once a stream has become shared.
+    /// Call it for each piece of unseen work, and once a stream is shared or no longer is.
     void note_unseen(Entry& entry, Ticket ticket) noexcept;
 
     /// From now on, that device's unseen work may use this one's memory too.
@@ -61,7 +69,8 @@ private:
 
     mutable SpinLock lock_;
     std::vector<std::unique_ptr<Entry>> entries_;
-    std::vector<Entry*> watched_; ///< Those that may have unseen work. It has room for all.
+    Entry::Watched shared_;  ///< Those that others may be adding work to.
+    Entry::Watched watched_; ///< The rest that may have unseen work, by when it was last queued.
     std::vector<std::weak_ptr<QueuedWork>> peers_;
     platform::Poller poller_;
 };
