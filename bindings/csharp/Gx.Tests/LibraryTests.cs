@@ -6,6 +6,9 @@ namespace Gx.Tests;
 public sealed class LibraryTests : DeviceTest
 {
     [Fact]
+    public void TheWarmUpFindsTheMethodsThatItCompiles() => Assert.InRange(Native.WarmUp.CompileAll(), 200, 300);
+
+    [Fact]
     public void AMissingLibraryIsACatchableErrorWithItsPath() =>
         Refused<GxUnavailableException>(
             () => Loader.Open(TemporaryPath("absent.so")), TemporaryPath("absent.so"), "GX_LIBRARY");

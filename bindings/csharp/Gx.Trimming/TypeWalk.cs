@@ -37,7 +37,8 @@ internal sealed class TypeWalk(Compilation compilation)
     private static bool IsReadByFields(INamedTypeSymbol type)
     {
         if (type is not { TypeKind: TypeKind.Class or TypeKind.Struct, SpecialType: SpecialType.None }
-            || type.IsAnonymousType)
+            || type.IsAnonymousType
+            || type.OriginalDefinition.SpecialType == SpecialType.System_Nullable_T)
         {
             return false;
         }

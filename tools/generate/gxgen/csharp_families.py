@@ -44,13 +44,14 @@ def _launch(count: int) -> list[str]:
     types = ", ".join(f"T{n}" for n in numbers)
     parameters = ", ".join(f"T{n} arg{n}" for n in numbers)
     described = f"\n{INDENT}&& ".join(
-        f"Arguments.TryDescribe(ref arg{n}, values + {n - 1})" for n in numbers
+        f"Arguments.TryDescribe(ref arg{n}, values + {n - 1}, ref room)" for n in numbers
     )
     direct = [f"LaunchValues(grid, values, {count});"]
     direct += [f"Arguments.KeepAlive(ref arg{n});" for n in numbers]
     boxed = ", ".join(f"arg{n}" for n in numbers)
     body = [
-        f"gx_value* values = stackalloc gx_value[{count}];",
+        f"gx_value* values = stackalloc gx_value[{count} + ValueRoom.Capacity];",
+        f"var room = new ValueRoom(values + {count});",
         *block(f"if ({described})", direct)[:-1],
         *block("else", [f"Launch(grid, new object?[] {{ {boxed} }});"]),
     ]

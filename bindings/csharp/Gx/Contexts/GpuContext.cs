@@ -71,6 +71,9 @@ public sealed unsafe partial class GpuContext : IDisposable
     /// <exception cref="GxUnavailableException">The library, the driver or the device is missing.</exception>
     public static GpuContext Create(string? device = null)
     {
+#if NET
+        WarmUp.Start();
+#endif
         Check(gx_context_create(device, out ContextHandle handle));
         return new GpuContext(handle);
     }

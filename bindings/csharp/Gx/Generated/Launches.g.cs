@@ -12,8 +12,9 @@ public sealed unsafe partial class Kernel
     /// <inheritdoc cref="Launch(in Grid)"/>
     public void Launch<T1>(in Grid grid, T1 arg1)
     {
-        gx_value* values = stackalloc gx_value[1];
-        if (Arguments.TryDescribe(ref arg1, values + 0))
+        gx_value* values = stackalloc gx_value[1 + ValueRoom.Capacity];
+        var room = new ValueRoom(values + 1);
+        if (Arguments.TryDescribe(ref arg1, values + 0, ref room))
         {
             LaunchValues(grid, values, 1);
             Arguments.KeepAlive(ref arg1);
@@ -27,9 +28,10 @@ public sealed unsafe partial class Kernel
     /// <inheritdoc cref="Launch(in Grid)"/>
     public void Launch<T1, T2>(in Grid grid, T1 arg1, T2 arg2)
     {
-        gx_value* values = stackalloc gx_value[2];
-        if (Arguments.TryDescribe(ref arg1, values + 0)
-            && Arguments.TryDescribe(ref arg2, values + 1))
+        gx_value* values = stackalloc gx_value[2 + ValueRoom.Capacity];
+        var room = new ValueRoom(values + 2);
+        if (Arguments.TryDescribe(ref arg1, values + 0, ref room)
+            && Arguments.TryDescribe(ref arg2, values + 1, ref room))
         {
             LaunchValues(grid, values, 2);
             Arguments.KeepAlive(ref arg1);
@@ -44,10 +46,11 @@ public sealed unsafe partial class Kernel
     /// <inheritdoc cref="Launch(in Grid)"/>
     public void Launch<T1, T2, T3>(in Grid grid, T1 arg1, T2 arg2, T3 arg3)
     {
-        gx_value* values = stackalloc gx_value[3];
-        if (Arguments.TryDescribe(ref arg1, values + 0)
-            && Arguments.TryDescribe(ref arg2, values + 1)
-            && Arguments.TryDescribe(ref arg3, values + 2))
+        gx_value* values = stackalloc gx_value[3 + ValueRoom.Capacity];
+        var room = new ValueRoom(values + 3);
+        if (Arguments.TryDescribe(ref arg1, values + 0, ref room)
+            && Arguments.TryDescribe(ref arg2, values + 1, ref room)
+            && Arguments.TryDescribe(ref arg3, values + 2, ref room))
         {
             LaunchValues(grid, values, 3);
             Arguments.KeepAlive(ref arg1);
@@ -63,11 +66,12 @@ public sealed unsafe partial class Kernel
     /// <inheritdoc cref="Launch(in Grid)"/>
     public void Launch<T1, T2, T3, T4>(in Grid grid, T1 arg1, T2 arg2, T3 arg3, T4 arg4)
     {
-        gx_value* values = stackalloc gx_value[4];
-        if (Arguments.TryDescribe(ref arg1, values + 0)
-            && Arguments.TryDescribe(ref arg2, values + 1)
-            && Arguments.TryDescribe(ref arg3, values + 2)
-            && Arguments.TryDescribe(ref arg4, values + 3))
+        gx_value* values = stackalloc gx_value[4 + ValueRoom.Capacity];
+        var room = new ValueRoom(values + 4);
+        if (Arguments.TryDescribe(ref arg1, values + 0, ref room)
+            && Arguments.TryDescribe(ref arg2, values + 1, ref room)
+            && Arguments.TryDescribe(ref arg3, values + 2, ref room)
+            && Arguments.TryDescribe(ref arg4, values + 3, ref room))
         {
             LaunchValues(grid, values, 4);
             Arguments.KeepAlive(ref arg1);
@@ -84,12 +88,13 @@ public sealed unsafe partial class Kernel
     /// <inheritdoc cref="Launch(in Grid)"/>
     public void Launch<T1, T2, T3, T4, T5>(in Grid grid, T1 arg1, T2 arg2, T3 arg3, T4 arg4, T5 arg5)
     {
-        gx_value* values = stackalloc gx_value[5];
-        if (Arguments.TryDescribe(ref arg1, values + 0)
-            && Arguments.TryDescribe(ref arg2, values + 1)
-            && Arguments.TryDescribe(ref arg3, values + 2)
-            && Arguments.TryDescribe(ref arg4, values + 3)
-            && Arguments.TryDescribe(ref arg5, values + 4))
+        gx_value* values = stackalloc gx_value[5 + ValueRoom.Capacity];
+        var room = new ValueRoom(values + 5);
+        if (Arguments.TryDescribe(ref arg1, values + 0, ref room)
+            && Arguments.TryDescribe(ref arg2, values + 1, ref room)
+            && Arguments.TryDescribe(ref arg3, values + 2, ref room)
+            && Arguments.TryDescribe(ref arg4, values + 3, ref room)
+            && Arguments.TryDescribe(ref arg5, values + 4, ref room))
         {
             LaunchValues(grid, values, 5);
             Arguments.KeepAlive(ref arg1);
@@ -107,13 +112,14 @@ public sealed unsafe partial class Kernel
     /// <inheritdoc cref="Launch(in Grid)"/>
     public void Launch<T1, T2, T3, T4, T5, T6>(in Grid grid, T1 arg1, T2 arg2, T3 arg3, T4 arg4, T5 arg5, T6 arg6)
     {
-        gx_value* values = stackalloc gx_value[6];
-        if (Arguments.TryDescribe(ref arg1, values + 0)
-            && Arguments.TryDescribe(ref arg2, values + 1)
-            && Arguments.TryDescribe(ref arg3, values + 2)
-            && Arguments.TryDescribe(ref arg4, values + 3)
-            && Arguments.TryDescribe(ref arg5, values + 4)
-            && Arguments.TryDescribe(ref arg6, values + 5))
+        gx_value* values = stackalloc gx_value[6 + ValueRoom.Capacity];
+        var room = new ValueRoom(values + 6);
+        if (Arguments.TryDescribe(ref arg1, values + 0, ref room)
+            && Arguments.TryDescribe(ref arg2, values + 1, ref room)
+            && Arguments.TryDescribe(ref arg3, values + 2, ref room)
+            && Arguments.TryDescribe(ref arg4, values + 3, ref room)
+            && Arguments.TryDescribe(ref arg5, values + 4, ref room)
+            && Arguments.TryDescribe(ref arg6, values + 5, ref room))
         {
             LaunchValues(grid, values, 6);
             Arguments.KeepAlive(ref arg1);
@@ -132,14 +138,15 @@ public sealed unsafe partial class Kernel
     /// <inheritdoc cref="Launch(in Grid)"/>
     public void Launch<T1, T2, T3, T4, T5, T6, T7>(in Grid grid, T1 arg1, T2 arg2, T3 arg3, T4 arg4, T5 arg5, T6 arg6, T7 arg7)
     {
-        gx_value* values = stackalloc gx_value[7];
-        if (Arguments.TryDescribe(ref arg1, values + 0)
-            && Arguments.TryDescribe(ref arg2, values + 1)
-            && Arguments.TryDescribe(ref arg3, values + 2)
-            && Arguments.TryDescribe(ref arg4, values + 3)
-            && Arguments.TryDescribe(ref arg5, values + 4)
-            && Arguments.TryDescribe(ref arg6, values + 5)
-            && Arguments.TryDescribe(ref arg7, values + 6))
+        gx_value* values = stackalloc gx_value[7 + ValueRoom.Capacity];
+        var room = new ValueRoom(values + 7);
+        if (Arguments.TryDescribe(ref arg1, values + 0, ref room)
+            && Arguments.TryDescribe(ref arg2, values + 1, ref room)
+            && Arguments.TryDescribe(ref arg3, values + 2, ref room)
+            && Arguments.TryDescribe(ref arg4, values + 3, ref room)
+            && Arguments.TryDescribe(ref arg5, values + 4, ref room)
+            && Arguments.TryDescribe(ref arg6, values + 5, ref room)
+            && Arguments.TryDescribe(ref arg7, values + 6, ref room))
         {
             LaunchValues(grid, values, 7);
             Arguments.KeepAlive(ref arg1);
@@ -159,15 +166,16 @@ public sealed unsafe partial class Kernel
     /// <inheritdoc cref="Launch(in Grid)"/>
     public void Launch<T1, T2, T3, T4, T5, T6, T7, T8>(in Grid grid, T1 arg1, T2 arg2, T3 arg3, T4 arg4, T5 arg5, T6 arg6, T7 arg7, T8 arg8)
     {
-        gx_value* values = stackalloc gx_value[8];
-        if (Arguments.TryDescribe(ref arg1, values + 0)
-            && Arguments.TryDescribe(ref arg2, values + 1)
-            && Arguments.TryDescribe(ref arg3, values + 2)
-            && Arguments.TryDescribe(ref arg4, values + 3)
-            && Arguments.TryDescribe(ref arg5, values + 4)
-            && Arguments.TryDescribe(ref arg6, values + 5)
-            && Arguments.TryDescribe(ref arg7, values + 6)
-            && Arguments.TryDescribe(ref arg8, values + 7))
+        gx_value* values = stackalloc gx_value[8 + ValueRoom.Capacity];
+        var room = new ValueRoom(values + 8);
+        if (Arguments.TryDescribe(ref arg1, values + 0, ref room)
+            && Arguments.TryDescribe(ref arg2, values + 1, ref room)
+            && Arguments.TryDescribe(ref arg3, values + 2, ref room)
+            && Arguments.TryDescribe(ref arg4, values + 3, ref room)
+            && Arguments.TryDescribe(ref arg5, values + 4, ref room)
+            && Arguments.TryDescribe(ref arg6, values + 5, ref room)
+            && Arguments.TryDescribe(ref arg7, values + 6, ref room)
+            && Arguments.TryDescribe(ref arg8, values + 7, ref room))
         {
             LaunchValues(grid, values, 8);
             Arguments.KeepAlive(ref arg1);
@@ -188,16 +196,17 @@ public sealed unsafe partial class Kernel
     /// <inheritdoc cref="Launch(in Grid)"/>
     public void Launch<T1, T2, T3, T4, T5, T6, T7, T8, T9>(in Grid grid, T1 arg1, T2 arg2, T3 arg3, T4 arg4, T5 arg5, T6 arg6, T7 arg7, T8 arg8, T9 arg9)
     {
-        gx_value* values = stackalloc gx_value[9];
-        if (Arguments.TryDescribe(ref arg1, values + 0)
-            && Arguments.TryDescribe(ref arg2, values + 1)
-            && Arguments.TryDescribe(ref arg3, values + 2)
-            && Arguments.TryDescribe(ref arg4, values + 3)
-            && Arguments.TryDescribe(ref arg5, values + 4)
-            && Arguments.TryDescribe(ref arg6, values + 5)
-            && Arguments.TryDescribe(ref arg7, values + 6)
-            && Arguments.TryDescribe(ref arg8, values + 7)
-            && Arguments.TryDescribe(ref arg9, values + 8))
+        gx_value* values = stackalloc gx_value[9 + ValueRoom.Capacity];
+        var room = new ValueRoom(values + 9);
+        if (Arguments.TryDescribe(ref arg1, values + 0, ref room)
+            && Arguments.TryDescribe(ref arg2, values + 1, ref room)
+            && Arguments.TryDescribe(ref arg3, values + 2, ref room)
+            && Arguments.TryDescribe(ref arg4, values + 3, ref room)
+            && Arguments.TryDescribe(ref arg5, values + 4, ref room)
+            && Arguments.TryDescribe(ref arg6, values + 5, ref room)
+            && Arguments.TryDescribe(ref arg7, values + 6, ref room)
+            && Arguments.TryDescribe(ref arg8, values + 7, ref room)
+            && Arguments.TryDescribe(ref arg9, values + 8, ref room))
         {
             LaunchValues(grid, values, 9);
             Arguments.KeepAlive(ref arg1);
@@ -219,17 +228,18 @@ public sealed unsafe partial class Kernel
     /// <inheritdoc cref="Launch(in Grid)"/>
     public void Launch<T1, T2, T3, T4, T5, T6, T7, T8, T9, T10>(in Grid grid, T1 arg1, T2 arg2, T3 arg3, T4 arg4, T5 arg5, T6 arg6, T7 arg7, T8 arg8, T9 arg9, T10 arg10)
     {
-        gx_value* values = stackalloc gx_value[10];
-        if (Arguments.TryDescribe(ref arg1, values + 0)
-            && Arguments.TryDescribe(ref arg2, values + 1)
-            && Arguments.TryDescribe(ref arg3, values + 2)
-            && Arguments.TryDescribe(ref arg4, values + 3)
-            && Arguments.TryDescribe(ref arg5, values + 4)
-            && Arguments.TryDescribe(ref arg6, values + 5)
-            && Arguments.TryDescribe(ref arg7, values + 6)
-            && Arguments.TryDescribe(ref arg8, values + 7)
-            && Arguments.TryDescribe(ref arg9, values + 8)
-            && Arguments.TryDescribe(ref arg10, values + 9))
+        gx_value* values = stackalloc gx_value[10 + ValueRoom.Capacity];
+        var room = new ValueRoom(values + 10);
+        if (Arguments.TryDescribe(ref arg1, values + 0, ref room)
+            && Arguments.TryDescribe(ref arg2, values + 1, ref room)
+            && Arguments.TryDescribe(ref arg3, values + 2, ref room)
+            && Arguments.TryDescribe(ref arg4, values + 3, ref room)
+            && Arguments.TryDescribe(ref arg5, values + 4, ref room)
+            && Arguments.TryDescribe(ref arg6, values + 5, ref room)
+            && Arguments.TryDescribe(ref arg7, values + 6, ref room)
+            && Arguments.TryDescribe(ref arg8, values + 7, ref room)
+            && Arguments.TryDescribe(ref arg9, values + 8, ref room)
+            && Arguments.TryDescribe(ref arg10, values + 9, ref room))
         {
             LaunchValues(grid, values, 10);
             Arguments.KeepAlive(ref arg1);
@@ -252,18 +262,19 @@ public sealed unsafe partial class Kernel
     /// <inheritdoc cref="Launch(in Grid)"/>
     public void Launch<T1, T2, T3, T4, T5, T6, T7, T8, T9, T10, T11>(in Grid grid, T1 arg1, T2 arg2, T3 arg3, T4 arg4, T5 arg5, T6 arg6, T7 arg7, T8 arg8, T9 arg9, T10 arg10, T11 arg11)
     {
-        gx_value* values = stackalloc gx_value[11];
-        if (Arguments.TryDescribe(ref arg1, values + 0)
-            && Arguments.TryDescribe(ref arg2, values + 1)
-            && Arguments.TryDescribe(ref arg3, values + 2)
-            && Arguments.TryDescribe(ref arg4, values + 3)
-            && Arguments.TryDescribe(ref arg5, values + 4)
-            && Arguments.TryDescribe(ref arg6, values + 5)
-            && Arguments.TryDescribe(ref arg7, values + 6)
-            && Arguments.TryDescribe(ref arg8, values + 7)
-            && Arguments.TryDescribe(ref arg9, values + 8)
-            && Arguments.TryDescribe(ref arg10, values + 9)
-            && Arguments.TryDescribe(ref arg11, values + 10))
+        gx_value* values = stackalloc gx_value[11 + ValueRoom.Capacity];
+        var room = new ValueRoom(values + 11);
+        if (Arguments.TryDescribe(ref arg1, values + 0, ref room)
+            && Arguments.TryDescribe(ref arg2, values + 1, ref room)
+            && Arguments.TryDescribe(ref arg3, values + 2, ref room)
+            && Arguments.TryDescribe(ref arg4, values + 3, ref room)
+            && Arguments.TryDescribe(ref arg5, values + 4, ref room)
+            && Arguments.TryDescribe(ref arg6, values + 5, ref room)
+            && Arguments.TryDescribe(ref arg7, values + 6, ref room)
+            && Arguments.TryDescribe(ref arg8, values + 7, ref room)
+            && Arguments.TryDescribe(ref arg9, values + 8, ref room)
+            && Arguments.TryDescribe(ref arg10, values + 9, ref room)
+            && Arguments.TryDescribe(ref arg11, values + 10, ref room))
         {
             LaunchValues(grid, values, 11);
             Arguments.KeepAlive(ref arg1);
@@ -287,19 +298,20 @@ public sealed unsafe partial class Kernel
     /// <inheritdoc cref="Launch(in Grid)"/>
     public void Launch<T1, T2, T3, T4, T5, T6, T7, T8, T9, T10, T11, T12>(in Grid grid, T1 arg1, T2 arg2, T3 arg3, T4 arg4, T5 arg5, T6 arg6, T7 arg7, T8 arg8, T9 arg9, T10 arg10, T11 arg11, T12 arg12)
     {
-        gx_value* values = stackalloc gx_value[12];
-        if (Arguments.TryDescribe(ref arg1, values + 0)
-            && Arguments.TryDescribe(ref arg2, values + 1)
-            && Arguments.TryDescribe(ref arg3, values + 2)
-            && Arguments.TryDescribe(ref arg4, values + 3)
-            && Arguments.TryDescribe(ref arg5, values + 4)
-            && Arguments.TryDescribe(ref arg6, values + 5)
-            && Arguments.TryDescribe(ref arg7, values + 6)
-            && Arguments.TryDescribe(ref arg8, values + 7)
-            && Arguments.TryDescribe(ref arg9, values + 8)
-            && Arguments.TryDescribe(ref arg10, values + 9)
-            && Arguments.TryDescribe(ref arg11, values + 10)
-            && Arguments.TryDescribe(ref arg12, values + 11))
+        gx_value* values = stackalloc gx_value[12 + ValueRoom.Capacity];
+        var room = new ValueRoom(values + 12);
+        if (Arguments.TryDescribe(ref arg1, values + 0, ref room)
+            && Arguments.TryDescribe(ref arg2, values + 1, ref room)
+            && Arguments.TryDescribe(ref arg3, values + 2, ref room)
+            && Arguments.TryDescribe(ref arg4, values + 3, ref room)
+            && Arguments.TryDescribe(ref arg5, values + 4, ref room)
+            && Arguments.TryDescribe(ref arg6, values + 5, ref room)
+            && Arguments.TryDescribe(ref arg7, values + 6, ref room)
+            && Arguments.TryDescribe(ref arg8, values + 7, ref room)
+            && Arguments.TryDescribe(ref arg9, values + 8, ref room)
+            && Arguments.TryDescribe(ref arg10, values + 9, ref room)
+            && Arguments.TryDescribe(ref arg11, values + 10, ref room)
+            && Arguments.TryDescribe(ref arg12, values + 11, ref room))
         {
             LaunchValues(grid, values, 12);
             Arguments.KeepAlive(ref arg1);
@@ -324,20 +336,21 @@ public sealed unsafe partial class Kernel
     /// <inheritdoc cref="Launch(in Grid)"/>
     public void Launch<T1, T2, T3, T4, T5, T6, T7, T8, T9, T10, T11, T12, T13>(in Grid grid, T1 arg1, T2 arg2, T3 arg3, T4 arg4, T5 arg5, T6 arg6, T7 arg7, T8 arg8, T9 arg9, T10 arg10, T11 arg11, T12 arg12, T13 arg13)
     {
-        gx_value* values = stackalloc gx_value[13];
-        if (Arguments.TryDescribe(ref arg1, values + 0)
-            && Arguments.TryDescribe(ref arg2, values + 1)
-            && Arguments.TryDescribe(ref arg3, values + 2)
-            && Arguments.TryDescribe(ref arg4, values + 3)
-            && Arguments.TryDescribe(ref arg5, values + 4)
-            && Arguments.TryDescribe(ref arg6, values + 5)
-            && Arguments.TryDescribe(ref arg7, values + 6)
-            && Arguments.TryDescribe(ref arg8, values + 7)
-            && Arguments.TryDescribe(ref arg9, values + 8)
-            && Arguments.TryDescribe(ref arg10, values + 9)
-            && Arguments.TryDescribe(ref arg11, values + 10)
-            && Arguments.TryDescribe(ref arg12, values + 11)
-            && Arguments.TryDescribe(ref arg13, values + 12))
+        gx_value* values = stackalloc gx_value[13 + ValueRoom.Capacity];
+        var room = new ValueRoom(values + 13);
+        if (Arguments.TryDescribe(ref arg1, values + 0, ref room)
+            && Arguments.TryDescribe(ref arg2, values + 1, ref room)
+            && Arguments.TryDescribe(ref arg3, values + 2, ref room)
+            && Arguments.TryDescribe(ref arg4, values + 3, ref room)
+            && Arguments.TryDescribe(ref arg5, values + 4, ref room)
+            && Arguments.TryDescribe(ref arg6, values + 5, ref room)
+            && Arguments.TryDescribe(ref arg7, values + 6, ref room)
+            && Arguments.TryDescribe(ref arg8, values + 7, ref room)
+            && Arguments.TryDescribe(ref arg9, values + 8, ref room)
+            && Arguments.TryDescribe(ref arg10, values + 9, ref room)
+            && Arguments.TryDescribe(ref arg11, values + 10, ref room)
+            && Arguments.TryDescribe(ref arg12, values + 11, ref room)
+            && Arguments.TryDescribe(ref arg13, values + 12, ref room))
         {
             LaunchValues(grid, values, 13);
             Arguments.KeepAlive(ref arg1);
@@ -363,21 +376,22 @@ public sealed unsafe partial class Kernel
     /// <inheritdoc cref="Launch(in Grid)"/>
     public void Launch<T1, T2, T3, T4, T5, T6, T7, T8, T9, T10, T11, T12, T13, T14>(in Grid grid, T1 arg1, T2 arg2, T3 arg3, T4 arg4, T5 arg5, T6 arg6, T7 arg7, T8 arg8, T9 arg9, T10 arg10, T11 arg11, T12 arg12, T13 arg13, T14 arg14)
     {
-        gx_value* values = stackalloc gx_value[14];
-        if (Arguments.TryDescribe(ref arg1, values + 0)
-            && Arguments.TryDescribe(ref arg2, values + 1)
-            && Arguments.TryDescribe(ref arg3, values + 2)
-            && Arguments.TryDescribe(ref arg4, values + 3)
-            && Arguments.TryDescribe(ref arg5, values + 4)
-            && Arguments.TryDescribe(ref arg6, values + 5)
-            && Arguments.TryDescribe(ref arg7, values + 6)
-            && Arguments.TryDescribe(ref arg8, values + 7)
-            && Arguments.TryDescribe(ref arg9, values + 8)
-            && Arguments.TryDescribe(ref arg10, values + 9)
-            && Arguments.TryDescribe(ref arg11, values + 10)
-            && Arguments.TryDescribe(ref arg12, values + 11)
-            && Arguments.TryDescribe(ref arg13, values + 12)
-            && Arguments.TryDescribe(ref arg14, values + 13))
+        gx_value* values = stackalloc gx_value[14 + ValueRoom.Capacity];
+        var room = new ValueRoom(values + 14);
+        if (Arguments.TryDescribe(ref arg1, values + 0, ref room)
+            && Arguments.TryDescribe(ref arg2, values + 1, ref room)
+            && Arguments.TryDescribe(ref arg3, values + 2, ref room)
+            && Arguments.TryDescribe(ref arg4, values + 3, ref room)
+            && Arguments.TryDescribe(ref arg5, values + 4, ref room)
+            && Arguments.TryDescribe(ref arg6, values + 5, ref room)
+            && Arguments.TryDescribe(ref arg7, values + 6, ref room)
+            && Arguments.TryDescribe(ref arg8, values + 7, ref room)
+            && Arguments.TryDescribe(ref arg9, values + 8, ref room)
+            && Arguments.TryDescribe(ref arg10, values + 9, ref room)
+            && Arguments.TryDescribe(ref arg11, values + 10, ref room)
+            && Arguments.TryDescribe(ref arg12, values + 11, ref room)
+            && Arguments.TryDescribe(ref arg13, values + 12, ref room)
+            && Arguments.TryDescribe(ref arg14, values + 13, ref room))
         {
             LaunchValues(grid, values, 14);
             Arguments.KeepAlive(ref arg1);
@@ -404,22 +418,23 @@ public sealed unsafe partial class Kernel
     /// <inheritdoc cref="Launch(in Grid)"/>
     public void Launch<T1, T2, T3, T4, T5, T6, T7, T8, T9, T10, T11, T12, T13, T14, T15>(in Grid grid, T1 arg1, T2 arg2, T3 arg3, T4 arg4, T5 arg5, T6 arg6, T7 arg7, T8 arg8, T9 arg9, T10 arg10, T11 arg11, T12 arg12, T13 arg13, T14 arg14, T15 arg15)
     {
-        gx_value* values = stackalloc gx_value[15];
-        if (Arguments.TryDescribe(ref arg1, values + 0)
-            && Arguments.TryDescribe(ref arg2, values + 1)
-            && Arguments.TryDescribe(ref arg3, values + 2)
-            && Arguments.TryDescribe(ref arg4, values + 3)
-            && Arguments.TryDescribe(ref arg5, values + 4)
-            && Arguments.TryDescribe(ref arg6, values + 5)
-            && Arguments.TryDescribe(ref arg7, values + 6)
-            && Arguments.TryDescribe(ref arg8, values + 7)
-            && Arguments.TryDescribe(ref arg9, values + 8)
-            && Arguments.TryDescribe(ref arg10, values + 9)
-            && Arguments.TryDescribe(ref arg11, values + 10)
-            && Arguments.TryDescribe(ref arg12, values + 11)
-            && Arguments.TryDescribe(ref arg13, values + 12)
-            && Arguments.TryDescribe(ref arg14, values + 13)
-            && Arguments.TryDescribe(ref arg15, values + 14))
+        gx_value* values = stackalloc gx_value[15 + ValueRoom.Capacity];
+        var room = new ValueRoom(values + 15);
+        if (Arguments.TryDescribe(ref arg1, values + 0, ref room)
+            && Arguments.TryDescribe(ref arg2, values + 1, ref room)
+            && Arguments.TryDescribe(ref arg3, values + 2, ref room)
+            && Arguments.TryDescribe(ref arg4, values + 3, ref room)
+            && Arguments.TryDescribe(ref arg5, values + 4, ref room)
+            && Arguments.TryDescribe(ref arg6, values + 5, ref room)
+            && Arguments.TryDescribe(ref arg7, values + 6, ref room)
+            && Arguments.TryDescribe(ref arg8, values + 7, ref room)
+            && Arguments.TryDescribe(ref arg9, values + 8, ref room)
+            && Arguments.TryDescribe(ref arg10, values + 9, ref room)
+            && Arguments.TryDescribe(ref arg11, values + 10, ref room)
+            && Arguments.TryDescribe(ref arg12, values + 11, ref room)
+            && Arguments.TryDescribe(ref arg13, values + 12, ref room)
+            && Arguments.TryDescribe(ref arg14, values + 13, ref room)
+            && Arguments.TryDescribe(ref arg15, values + 14, ref room))
         {
             LaunchValues(grid, values, 15);
             Arguments.KeepAlive(ref arg1);
@@ -447,23 +462,24 @@ public sealed unsafe partial class Kernel
     /// <inheritdoc cref="Launch(in Grid)"/>
     public void Launch<T1, T2, T3, T4, T5, T6, T7, T8, T9, T10, T11, T12, T13, T14, T15, T16>(in Grid grid, T1 arg1, T2 arg2, T3 arg3, T4 arg4, T5 arg5, T6 arg6, T7 arg7, T8 arg8, T9 arg9, T10 arg10, T11 arg11, T12 arg12, T13 arg13, T14 arg14, T15 arg15, T16 arg16)
     {
-        gx_value* values = stackalloc gx_value[16];
-        if (Arguments.TryDescribe(ref arg1, values + 0)
-            && Arguments.TryDescribe(ref arg2, values + 1)
-            && Arguments.TryDescribe(ref arg3, values + 2)
-            && Arguments.TryDescribe(ref arg4, values + 3)
-            && Arguments.TryDescribe(ref arg5, values + 4)
-            && Arguments.TryDescribe(ref arg6, values + 5)
-            && Arguments.TryDescribe(ref arg7, values + 6)
-            && Arguments.TryDescribe(ref arg8, values + 7)
-            && Arguments.TryDescribe(ref arg9, values + 8)
-            && Arguments.TryDescribe(ref arg10, values + 9)
-            && Arguments.TryDescribe(ref arg11, values + 10)
-            && Arguments.TryDescribe(ref arg12, values + 11)
-            && Arguments.TryDescribe(ref arg13, values + 12)
-            && Arguments.TryDescribe(ref arg14, values + 13)
-            && Arguments.TryDescribe(ref arg15, values + 14)
-            && Arguments.TryDescribe(ref arg16, values + 15))
+        gx_value* values = stackalloc gx_value[16 + ValueRoom.Capacity];
+        var room = new ValueRoom(values + 16);
+        if (Arguments.TryDescribe(ref arg1, values + 0, ref room)
+            && Arguments.TryDescribe(ref arg2, values + 1, ref room)
+            && Arguments.TryDescribe(ref arg3, values + 2, ref room)
+            && Arguments.TryDescribe(ref arg4, values + 3, ref room)
+            && Arguments.TryDescribe(ref arg5, values + 4, ref room)
+            && Arguments.TryDescribe(ref arg6, values + 5, ref room)
+            && Arguments.TryDescribe(ref arg7, values + 6, ref room)
+            && Arguments.TryDescribe(ref arg8, values + 7, ref room)
+            && Arguments.TryDescribe(ref arg9, values + 8, ref room)
+            && Arguments.TryDescribe(ref arg10, values + 9, ref room)
+            && Arguments.TryDescribe(ref arg11, values + 10, ref room)
+            && Arguments.TryDescribe(ref arg12, values + 11, ref room)
+            && Arguments.TryDescribe(ref arg13, values + 12, ref room)
+            && Arguments.TryDescribe(ref arg14, values + 13, ref room)
+            && Arguments.TryDescribe(ref arg15, values + 14, ref room)
+            && Arguments.TryDescribe(ref arg16, values + 15, ref room))
         {
             LaunchValues(grid, values, 16);
             Arguments.KeepAlive(ref arg1);

@@ -52,7 +52,7 @@ public sealed unsafe partial class Kernel
     /// <summary>Checks the arguments against the kernel's parameters, and queues a launch.</summary>
     /// <remarks>
     /// Up to 16 numbers, plain structs, buffers, textures, surfaces and mirrors are passed with no boxing or
-    /// allocation. Host arrays need <see cref="Run(in Grid, object[])"/>.
+    /// allocation, as are structs of those, with up to 64 fields in all. Host arrays need <see cref="Run(in Grid, object[])"/>.
     /// </remarks>
     /// <exception cref="GxMismatchException">The arguments do not fit the parameters.</exception>
     public void Launch(in Grid grid) => LaunchValues(grid, null, 0);

@@ -2,12 +2,12 @@ using System.Runtime.CompilerServices;
 
 namespace Gx.Marshalling;
 
-/// <summary>Describes the arguments that need neither a box nor a walk through their fields.</summary>
+/// <summary>Describes the arguments that need neither a box nor a pin.</summary>
 internal static unsafe class Arguments
 {
     /// <summary>The value points at <paramref name="argument"/>, so that must be on the stack.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static bool TryDescribe<T>(ref T argument, gx_value* value)
+    public static bool TryDescribe<T>(ref T argument, gx_value* value, ref ValueRoom room)
     {
         if (!typeof(T).IsValueType)
         {
@@ -18,7 +18,7 @@ internal static unsafe class Arguments
         value->kind = GX_VALUE_PLAIN;
         value->type = PlainType<T>.Id;
         value->data = Unsafe.AsPointer(ref argument);
-        return value->type != GX_TYPE_UNKNOWN;
+        return value->type != GX_TYPE_UNKNOWN || TryDescribeFields(ref argument, value, ref room);
     }
 
     /// <summary><see cref="GC.KeepAlive"/>, which would box a struct.</summary>
@@ -28,6 +28,10 @@ internal static unsafe class Arguments
         if (!typeof(T).IsValueType)
         {
             GC.KeepAlive(Unsafe.As<T, object?>(ref argument));
+        }
+        else if (PlainType<T>.Id == GX_TYPE_UNKNOWN)
+        {
+            KeepFieldsAlive(ref argument);
         }
     }
 
@@ -49,7 +53,7 @@ internal static unsafe class Arguments
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static bool TryDescribeObject(object? argument, gx_value* value)
+    public static bool TryDescribeObject(object? argument, gx_value* value)
     {
         if (argument is GpuResource resource)
         {
@@ -59,5 +63,14 @@ internal static unsafe class Arguments
 
         *value = default;
         return argument is null;
+    }
+
+    private static bool TryDescribeFields<T>(ref T argument, gx_value* value, ref ValueRoom room) =>
+        StructShape<T>.Value?.TryDescribe(ref Unsafe.As<T, byte>(ref argument), value, ref room) == true;
+
+    // The compiler cannot see that a call which it may not inline reads nothing.
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static void KeepFieldsAlive<T>(ref T argument)
+    {
     }
 }

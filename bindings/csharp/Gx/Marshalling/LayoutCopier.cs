@@ -4,14 +4,14 @@ namespace Gx.Marshalling;
 internal sealed unsafe class LayoutCopier
 {
     private readonly Dictionary<IntPtr, TypeLayout> _copies = [];
-    private readonly Queue<IntPtr> _unlinked = new();
+    private readonly List<IntPtr> _found = [];
 
     public LayoutMember[] CopyAll(gx_member* members, uint count)
     {
         LayoutMember[] result = Members(members, count);
-        while (_unlinked.Count > 0)
+        for (int linked = 0; linked < _found.Count; linked++)
         {
-            var layout = (gx_layout*)_unlinked.Dequeue();
+            var layout = (gx_layout*)_found[linked];
             TypeLayout copy = _copies[(IntPtr)layout];
             copy.Element = layout->element is null ? null : Layout(layout->element);
             copy.Fields = Members(layout->fields, layout->field_count);
@@ -37,7 +37,7 @@ internal sealed unsafe class LayoutCopier
         if (!_copies.TryGetValue((IntPtr)layout, out TypeLayout? copy))
         {
             _copies[(IntPtr)layout] = copy = new TypeLayout(*layout);
-            _unlinked.Enqueue((IntPtr)layout);
+            _found.Add((IntPtr)layout);
         }
 
         return copy;

@@ -45,6 +45,12 @@ internal sealed unsafe class PlainType
     /// <summary>The elements, if this is a fixed buffer or an inline array.</summary>
     public Member? InlineArray => Members is [{ Name: null, Length: > 0 } only] ? only : null;
 
+    /// <summary>A struct's field of this type, whose bytes are at <paramref name="data"/>.</summary>
+    public gx_value DescribeField(void* data) =>
+        InlineArray is { } inline
+            ? new gx_value { kind = GX_VALUE_ARRAY, type = inline.Type.Id, data = data, count = (ulong)inline.Length }
+            : new gx_value { kind = GX_VALUE_PLAIN, type = Id, data = data };
+
     /// <summary>Null if the type is not plain.</summary>
     public static PlainType? Of(Type type) =>
         s_numbers.TryGetValue(type, out PlainType? number) ? number : s_others.Of(type);

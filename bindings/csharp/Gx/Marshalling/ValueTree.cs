@@ -148,8 +148,8 @@ internal sealed unsafe class ValueTree : IDisposable
         byte* copy = _scratch.Allocate<byte>(type.Size);
         Unsafe.CopyBlockUnaligned(ref *copy, ref Boxes.FirstByte(place.Value), (uint)type.Size);
         _plainCopies.Add((place, (IntPtr)copy, type.Size));
-        return place.Field is not null && type.InlineArray is { } inline
-            ? new gx_value { kind = GX_VALUE_ARRAY, type = inline.Type.Id, data = copy, count = (ulong)inline.Length }
+        return place.Field is not null
+            ? type.DescribeField(copy)
             : new gx_value { kind = GX_VALUE_PLAIN, type = type.Id, data = copy };
     }
 
