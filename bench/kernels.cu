@@ -8,6 +8,29 @@ __global__ void saxpy(int n, float a, const float* x, float* y) {
     }
 }
 
+struct Operands {
+    int n;
+    float a;
+    const float* x;
+    float* y;
+};
+
+__global__ void saxpy_of(Operands given) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < given.n) {
+        given.y[i] = given.a * given.x[i] + given.y[i];
+    }
+}
+
+// Keeps its stream busy, and leaves the rest of the device free.
+__global__ void dawdle(unsigned nanoseconds) {
+    unsigned long long start, now;
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(start));
+    do {
+        asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+    } while (now - start < nanoseconds);
+}
+
 struct Fields {
     float* arrays[13];
 };

@@ -1,6 +1,7 @@
 """Turns the benchmarks' samples into a Markdown table."""
 
 import itertools
+import math
 import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -16,11 +17,27 @@ WORKS = {
     "threads": ("Launch, from 8 threads on 8 streams", "driver"),
     f"upload {LARGE_COPY}": ("Upload 256 MiB", "driver"),
     f"download {LARGE_COPY}": ("Download 256 MiB", "driver"),
+    "queue upload 4 KiB": ("The call that queues an upload of 4 KiB, behind a 20 ms kernel", None),
+    "queue download 4 KiB": ("The same for a download", None),
+    "queue upload 1 GiB": ("The same for an upload of 1 GiB", None),
+    "queue download 1 GiB": ("The same for a download of 1 GiB", None),
+    "queue rows": ("The same for an upload of 250 MiB in 16 Ki rows", None),
+    "idle stream upload": ("4 KiB up on an idle stream, while 64 wait with uploads", None),
+    "idle stream download": ("4 KiB down on an idle stream, while 64 wait with downloads", None),
+    "beside upload": ("The slowest download of 4 KiB, beside an upload of 1 GiB", None),
+    "beside download": ("The slowest download of 4 KiB, beside a download of 1 GiB", None),
     "round trip": ("64 Mi floats up, through saxpy, and back", "gx C#"),
     "widen": ("128 Mi 16-bit samples up, as floats", "gx, as floats"),
     "fields": ("A struct of 13 arrays of 4 MiB, up and back", "driver"),
     "rows": ("Upload 10,000 rows of 1 KiB", "driver"),
     "allocate": ("Allocate and free 4 MiB", "driver's pool"),
+    "crowd allocate": (
+        "The same for mixed sizes, among 100,000 buffers and 1,000 streams",
+        "driver's pool",
+    ),
+    "crowd graph": ("Each launch of a graph that is built, of 1,000", "gx, usual"),
+    "crowd pack": ("Each row of a `Run`'s nested data, of 10,000", "gx, usual"),
+    "crowd find": ("Each kernel found by name, in a module of 100", "gx, usual"),
     "compile": ("Source to module", "cold"),
     "first result": ("Open context to first result, cache warm", None),
     "idle": ("Processor time in an idle second", None),
@@ -64,6 +81,12 @@ class Samples:
         first, middle, third = statistics.quantiles(self.by_name[name], method="inclusive")
         return f"{(third - first) / middle:.0%}"
 
+    def uncertainty(self, name: str) -> float:
+        """Half of the median's 95% confidence interval, by ranks, as a share of the median."""
+        ranked = sorted(self.by_name[name])
+        outside = max(0, math.floor(len(ranked) / 2 - 0.98 * math.sqrt(len(ranked))))
+        return (ranked[-1 - outside] - ranked[outside]) / 2 / self.median(name)
+
     def runners_of(self, work: str) -> list[str]:
         names = (name for name in self.by_name if name.startswith(f"{work}/"))
         return sorted(
@@ -99,21 +122,39 @@ def notes_on(samples: Samples, work: str, who: str) -> Iterator[str]:
     name = f"{work}/{who}"
     if work.startswith(DIRECTIONS):
         yield f"{samples.rate(work.split()[0], LARGE_COPY, who):.1f} GB/s"
+        if who.startswith("gx") and "pinned" not in who:
+            yield f"{samples.median(f'{work}/pinned') / samples.median(name):.0%} of pinned"
         if f"processor time of {name}" in samples.by_name:
             yield f"{format_time(samples.median(f'processor time of {name}'))} of processor time"
-    if work == "launch" and f"managed bytes of {name}" in samples.by_name:
+    is_managed = who.startswith(("gx C#", "ILGPU", "ManagedCuda"))
+    if work == "launch" and is_managed:
         yield f"{samples.median(f'managed bytes of {name}'):.0f} managed bytes"
 
 
+def relative_time(samples: Samples, work: str, who: str) -> str:
+    name, baseline = f"{work}/{who}", WORKS[work][1]
+    if baseline is None:
+        return ""
+    is_launch = work in ("launch", "threads")
+    for language in ("C#", "Pascal"):
+        if is_launch and language in who:
+            baseline = f"driver from {language}"
+    baseline = baseline if "/" in baseline else f"{work}/{baseline}"
+    if baseline not in samples.by_name:
+        return ""
+    ratio = samples.median(name) / samples.median(baseline)
+    if not is_launch or name == baseline:
+        return format_number(ratio)
+    doubt = math.hypot(samples.uncertainty(name), samples.uncertainty(baseline))
+    return f"{ratio:.3f} ± {ratio * doubt:.3f}"
+
+
 def work_rows(samples: Samples, work: str) -> Iterator[str]:
-    title, baseline = WORKS[work]
-    baseline_name = baseline if baseline is None or "/" in baseline else f"{work}/{baseline}"
+    title = WORKS[work][0]
     for who in samples.runners_of(work):
         name = f"{work}/{who}"
         median = samples.median(name)
-        ratio = ""
-        if baseline_name in samples.by_name:
-            ratio = format_number(median / samples.median(baseline_name))
+        ratio = relative_time(samples, work, who)
         notes = "; ".join(notes_on(samples, work, who))
         cells = [title, who, format_time(median), samples.spread(name), ratio, notes]
         yield f"| {' | '.join(cells)} |"
@@ -125,14 +166,16 @@ def size_rows(samples: Samples) -> Iterator[str]:
         for direction in DIRECTIONS if size != LARGE_COPY else ():
             name = f"{direction} {size}/gx"
             ratio = samples.median(name) / samples.median(f"{direction} {size}/driver")
-            rates = (samples.rate(direction, size, who) for who in ("gx", "driver", "pinned"))
+            own, driver, pinned = (
+                samples.rate(direction, size, who) for who in ("gx", "driver", "pinned")
+            )
             cells = [
                 f"{direction.capitalize()} {format_size(size)}",
                 "gx",
                 format_time(samples.median(name)),
                 samples.spread(name),
                 format_number(ratio),
-                "{:.1f} GB/s; driver {:.1f}; pinned {:.1f}".format(*rates),
+                f"{own:.1f} GB/s, {own / pinned:.0%} of pinned; driver {driver:.1f}",
             ]
             yield f"| {' | '.join(cells)} |"
 

@@ -84,16 +84,18 @@ def run_algorithms(samples: Samples) -> None:
 
 
 def run_on_gpu(samples: Samples) -> None:
-    for microseconds in output_of([PASCAL]).splitlines()[-1].split():
-        samples.add("launch/gx Pascal", float(microseconds) * 1e-6)
+    run_native(samples, "^crowd ")
+    run_reporting_lines(samples, [PASCAL])
     run_csharp(samples, "gx")
-    for _ in range(3):
+    for _ in range(5):
         run_csharp(samples, "first-result")
         samples.add("first result/gx C++, new process", float(output_of([FIRST_RESULT])))
     for cores in (2, 4):
-        run_native(samples, f"load {LARGE_COPY}/gx", cores)
-    run_peer(samples, "ilgpu")
-    run_peer(samples, "managedcuda")
+        run_native(samples, f"load {LARGE_COPY}/gx/", cores)
+    for peer in ("ilgpu", "managedcuda"):
+        run_peer(samples, peer)
+        for _ in range(3):
+            run_peer(samples, f"{peer}-first-result")
 
 
 def run_on_cpu_device(samples: Samples) -> None:
@@ -116,17 +118,24 @@ def main() -> None:
     os.environ.setdefault("GX_LIBRARY", str(Path("build/lib/libgx.so").resolve()))
 
     samples = Samples()
-    native_cases = {"gpu": "-^cpu ", "cpu": "^cpu ", "algorithms": "^launch/driver", None: "."}
+    native_cases = {
+        "gpu": "-^(cpu|crowd) ",
+        "cpu": "^cpu ",
+        "algorithms": "^launch/driver",
+        None: "-^crowd ",
+    }
     gpu = run_native(samples, native_cases[arguments.only])
-    if gpu is not None and arguments.only in (None, "gpu"):
-        run_on_gpu(samples)
-    if gpu is not None and arguments.only in (None, "algorithms"):
-        run_algorithms(samples)
-    if arguments.only in (None, "cpu"):
-        run_on_cpu_device(samples)
+    try:
+        if gpu is not None and arguments.only in (None, "gpu"):
+            run_on_gpu(samples)
+        if gpu is not None and arguments.only in (None, "algorithms"):
+            run_algorithms(samples)
+        if arguments.only in (None, "cpu"):
+            run_on_cpu_device(samples)
+    finally:
+        if arguments.save:
+            arguments.save.write_text(json.dumps(samples.by_name), encoding="utf-8")
 
-    if arguments.save:
-        arguments.save.write_text(json.dumps(samples.by_name), encoding="utf-8")
     print(f"{gpu or 'No GPU'}; {processor_name()}, {len(os.sched_getaffinity(0))} cores\n")
     print(format_report(samples))
 

@@ -12,6 +12,7 @@ internal sealed unsafe class BareLauncher
 
     private readonly GpuContext _gpu;
     private readonly nint _saxpy;
+    private readonly nint _stream;
 
     public BareLauncher(GpuContext gpu)
     {
@@ -25,24 +26,28 @@ internal sealed unsafe class BareLauncher
             Check(((delegate* unmanaged<nint*, nint, byte*, int>)Find("cuModuleGetFunction"))(&function, module, name));
         }
 
+        const uint NonBlocking = 1;
+        nint stream;
+        Check(((delegate* unmanaged<nint*, uint, int>)Find("cuStreamCreate"))(&stream, NonBlocking));
         _saxpy = function;
+        _stream = stream;
     }
 
-    public void LaunchAndWait(int count, GpuStream stream, DevicePointer x, DevicePointer y)
+    public void LaunchAndWait(int count, DevicePointer x, DevicePointer y)
     {
         using ContextScope current = _gpu.MakeCurrent();
         var launch = (delegate* unmanaged<nint, uint, uint, uint, uint, uint, uint, uint, nint, void**, void**, int>)
             Find("cuLaunchKernel");
-        nint nativeStream = stream.NativeHandle;
+        var synchronize = (delegate* unmanaged<nint, int>)Find("cuStreamSynchronize");
         int n = 1;
         float a = 1;
         void** parameters = stackalloc void*[] { &n, &a, &x, &y };
         for (int i = 0; i < count; i++)
         {
-            Check(launch(_saxpy, 1, 1, 1, 32, 1, 1, 0, nativeStream, parameters, null));
+            Check(launch(_saxpy, 1, 1, 1, 32, 1, 1, 0, _stream, parameters, null));
         }
 
-        stream.Synchronize();
+        Check(synchronize(_stream));
     }
 
     private static nint Find(string name) => NativeLibrary.GetExport(s_driver, name);

@@ -9,7 +9,8 @@ internal static class GxCases
     {
         using var gpu = GpuContext.Create("cuda:0");
         using GpuModule module = gpu.CompileFile(KernelFile);
-        MeasureLaunches(gpu, module["saxpy"]);
+        MeasureLaunches(gpu, module["saxpy"], module["saxpy_of"]);
+        MeasureThreads(gpu, module["saxpy"]);
         MeasureCopies(gpu, module["saxpy"]);
         MeasureFields(module["bump_fields"]);
         Case.Measure(15, Allocations("gx C#", 20_000, () =>
@@ -45,7 +46,7 @@ internal static class GxCases
         Case.Report(name, elapsed.TotalSeconds);
     }
 
-    private static void MeasureLaunches(GpuContext gpu, Kernel saxpy)
+    private static void MeasureLaunches(GpuContext gpu, Kernel saxpy, Kernel saxpyOf)
     {
         const int PerGraph = 100;
         using DeviceBuffer<float> one = gpu.Upload([1f]);
@@ -67,6 +68,16 @@ internal static class GxCases
             gpu.Synchronize();
         }
 
+        void LaunchWithStruct(int count)
+        {
+            for (int i = 0; i < count; i++)
+            {
+                saxpyOf.Launch(oneWarp, new Operands(1, 1f, one, counter));
+            }
+
+            gpu.Synchronize();
+        }
+
         void Replay(int count)
         {
             for (int i = 0; i < count / PerGraph; i++)
@@ -79,10 +90,46 @@ internal static class GxCases
 
         float Read() => counter.ToArray()[0];
         var bare = new BareLauncher(gpu);
-        void LaunchBare(int count) => bare.LaunchAndWait(count, gpu.DefaultStream, one.Address, counter.Address);
+        void LaunchBare(int count) => bare.LaunchAndWait(count, one.Address, counter.Address);
         Case.Measure(
-            LaunchRounds, Launches("launch/gx C#", Launch, Read), Launches("launch/driver from C#", LaunchBare, Read));
-        Case.Measure(LaunchRounds, Launches("graph/gx C#", Replay, Read));
+            LaunchRounds,
+            Launches("launch/gx C#", Launch, Read),
+            Launches("launch/gx C#, as a struct", LaunchWithStruct, Read),
+            Launches("launch/driver from C#", LaunchBare, Read));
+        Case.Measure(15, Launches("graph/gx C#", Replay, Read));
+    }
+
+    private static void MeasureThreads(GpuContext gpu, Kernel saxpy)
+    {
+        Case ThreadsOf(string who, Func<DeviceBuffer<float>, DeviceBuffer<float>, Action<int>> makeLauncher) =>
+            ThreadedLaunches(who, () =>
+            {
+                DeviceBuffer<float> counter = gpu.Upload([0f]);
+                return (makeLauncher(gpu.Upload([1f]), counter), () => counter.ToArray()[0]);
+            });
+
+        Action<int> ByGx(DeviceBuffer<float> one, DeviceBuffer<float> counter)
+        {
+            GpuStream stream = gpu.CreateStream();
+            Grid grid = new Grid(1, 32).On(stream);
+            return count =>
+            {
+                for (int i = 0; i < count; i++)
+                {
+                    saxpy.Launch(grid, 1, 1f, one, counter);
+                }
+
+                stream.Synchronize();
+            };
+        }
+
+        Action<int> ByDriver(DeviceBuffer<float> one, DeviceBuffer<float> counter)
+        {
+            var bare = new BareLauncher(gpu);
+            return count => bare.LaunchAndWait(count, one.Address, counter.Address);
+        }
+
+        Case.Measure(ThreadedRounds, ThreadsOf("gx C#", ByGx), ThreadsOf("driver from C#", ByDriver));
     }
 
     private static void MeasureCopies(GpuContext gpu, Kernel saxpy)
@@ -91,11 +138,18 @@ internal static class GxCases
         using HostBuffer<float> pinned = gpu.AllocateHost<float>(Length);
         float[] array = NewArray();
         pinned.Span.Clear();
+        using GpuStream stream = gpu.CreateStream();
         void Saxpy() => saxpy.Launch(Grid.For(Length), Length, 2f, x, x);
         Case.Measure(
             15,
             [
                 .. Copies("gx C#", () => array, () => x.CopyFrom(array), Saxpy, () => x.CopyTo(array)),
+                .. Copies(
+                    "gx C#, by await",
+                    () => array,
+                    () => x.CopyFromAsync(array, stream).Wait(),
+                    Saxpy,
+                    () => x.CopyToAsync(array, stream).Wait()),
                 .. Copies("gx C#, pinned", () => pinned.Span, () => x.CopyFrom(pinned), Saxpy, () => x.CopyTo(pinned)),
             ]);
     }
@@ -120,6 +174,8 @@ internal static class GxCases
         process.Refresh();
         Case.Report("idle/gx C#", (process.TotalProcessorTime - before).TotalSeconds);
     }
+
+    private readonly record struct Operands(int N, float A, DeviceBuffer<float> X, DeviceBuffer<float> Y);
 
     private sealed record Fields(float[][] Arrays);
 }

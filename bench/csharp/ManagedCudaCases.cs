@@ -9,10 +9,7 @@ internal static unsafe class ManagedCudaCases
 {
     public static void Run()
     {
-        NativeLibrary.SetDllImportResolver(
-            typeof(CudaContext).Assembly,
-            (name, _, _) => name == "nvcuda" ? NativeLibrary.Load("libcuda.so.1") : 0);
-        using var gpu = new CudaContext(0);
+        using CudaContext gpu = Open();
         CudaKernel saxpy = gpu.LoadKernelPTX(CompileToPtx(), "saxpy");
 
         using CudaDeviceVariable<float> one = 1f;
@@ -36,7 +33,55 @@ internal static unsafe class ManagedCudaCases
             using var buffer = new CudaDeviceVariable<float>(AllocationLength);
             return buffer.Size;
         }));
+        MeasureThreads(gpu);
         MeasureCopies(saxpy);
+    }
+
+    public static void TimeFirstResult()
+    {
+        byte[] ptx = CompileToPtx();
+        using CudaContext gpu = Open();
+        FirstResult("ManagedCuda", ones =>
+        {
+            CudaKernel saxpy = gpu.LoadKernelPTX(ptx, "saxpy");
+            CudaDeviceVariable<float> x = ones;
+            saxpy.GridDimensions = 1;
+            saxpy.BlockDimensions = ones.Length;
+            saxpy.Run(ones.Length, 2f, x.DevicePointer, x.DevicePointer);
+            return x;
+        });
+    }
+
+    private static CudaContext Open()
+    {
+        NativeLibrary.SetDllImportResolver(
+            typeof(CudaContext).Assembly,
+            (name, _, _) => name == "nvcuda" ? NativeLibrary.Load("libcuda.so.1") : 0);
+        return new CudaContext(0);
+    }
+
+    private static void MeasureThreads(CudaContext gpu)
+    {
+        CUmodule module = gpu.LoadModulePTX(CompileToPtx());
+        Case.Measure(ThreadedRounds, ThreadedLaunches("ManagedCuda", () =>
+        {
+            var saxpy = new CudaKernel("saxpy", module, gpu) { GridDimensions = 1, BlockDimensions = 32 };
+            var stream = new CudaStream(CUStreamFlags.NonBlocking);
+            CudaDeviceVariable<float> one = 1f;
+            CudaDeviceVariable<float> counter = 0f;
+            void Launch(int count)
+            {
+                gpu.SetCurrent();
+                for (int i = 0; i < count; i++)
+                {
+                    saxpy.RunAsync(stream.Stream, 1, 1f, one.DevicePointer, counter.DevicePointer);
+                }
+
+                stream.Synchronize();
+            }
+
+            return (Launch, () => counter[0]);
+        }));
     }
 
     private static void MeasureCopies(CudaKernel saxpy)

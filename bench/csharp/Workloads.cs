@@ -1,3 +1,4 @@
+using System.Diagnostics;
 using System.Text;
 
 namespace Gx.Bench;
@@ -11,9 +12,10 @@ internal static class Workloads
     public const string KernelFile = "bench/kernels.cu";
     public const int Length = 64 << 20;
     public const int AllocationLength = 1 << 20;
-    public const int LaunchRounds = 101;
+    public const int LaunchRounds = 401;
+    public const int ThreadedRounds = 101;
 
-    private const int LaunchCount = 2000;
+    private const int LaunchCount = 500;
 
     /// <summary>Each launch adds one to a counter.</summary>
     public static Case Launches(string name, Action<int> launchAndWait, Func<float> readCounter)
@@ -25,6 +27,40 @@ internal static class Workloads
             () => before = readCounter(),
             () => readCounter() == before + LaunchCount,
             LaunchCount);
+    }
+
+    /// <summary>Each of eight threads calls a launcher of its own, which adds to a counter of its own.</summary>
+    public static Case ThreadedLaunches(string who, Func<(Action<int> LaunchAndWait, Func<float> ReadCounter)> make)
+    {
+        Case[] each = [.. Enumerable.Range(0, 8).Select(_ => make()).Select(own => Launches(who, own.LaunchAndWait, own.ReadCounter))];
+        void Work()
+        {
+            Thread[] threads = [.. each.Select(own => new Thread(() => own.Work()))];
+            Array.ForEach(threads, thread => thread.Start());
+            Array.ForEach(threads, thread => thread.Join());
+        }
+
+        return new(
+            $"threads/{who}",
+            Work,
+            () => Array.ForEach(each, own => own.Before()),
+            () => each.All(own => own.Verify()),
+            each.Length * LaunchCount);
+    }
+
+    /// <summary>Reports the time that <paramref name="work"/> takes to give saxpy's result for ones and a = 2.</summary>
+    public static void FirstResult(string who, Func<float[], float[]> work)
+    {
+        float[] ones = NewArray(1024, 1);
+        long start = Stopwatch.GetTimestamp();
+        float[] result = work(ones);
+        TimeSpan elapsed = Stopwatch.GetElapsedTime(start);
+        if (result[^1] != 3)
+        {
+            throw new InvalidDataException($"The first result of {who} is wrong.");
+        }
+
+        Case.Report($"first result/{who}, new process", elapsed.TotalSeconds);
     }
 
     public static Case Allocations(string who, int count, Func<long> allocateAndFree)

@@ -9,8 +9,10 @@ endif()
 
 add_executable(native_bench
   bare_driver.cpp
+  concurrency.cpp
   copies.cpp
   cpu_device.cpp
+  crowds.cpp
   harness.cpp
   launches.cpp
   nesting.cpp

@@ -16,6 +16,16 @@
     X(MemFreeAsync, 11020)                                                                         \
     X(MemcpyHtoD, 3020)                                                                            \
     X(MemcpyDtoH, 3020)                                                                            \
+    X(MemcpyHtoDAsync, 3020)                                                                       \
+    X(MemcpyDtoHAsync, 3020)                                                                       \
+    X(EventCreate, 2000)                                                                           \
+    X(EventRecord, 2000)                                                                           \
+    X(StreamWaitEvent, 3020)                                                                       \
+    X(GraphCreate, 10000)                                                                          \
+    X(GraphAddKernelNode, 12000)                                                                   \
+    X(GraphInstantiateWithFlags, 11040)                                                            \
+    X(GraphExecDestroy, 10000)                                                                     \
+    X(GraphDestroy, 10000)                                                                         \
     X(ModuleLoadData, 2000)                                                                        \
     X(ModuleGetFunction, 2000)                                                                     \
     X(LaunchKernel, 4000)                                                                          \

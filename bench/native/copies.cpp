@@ -109,6 +109,17 @@ void add_copy_cases(Rig& rig) {
             add_copy_pair(rig, route, device.slice(0, bytes / sizeof(std::uint32_t)));
         }
     }
+    const gx::Stream& stream = keep(rig.gpu.create_stream());
+    const Copy queued_upload = [&](Words host, auto to) {
+        stream.upload(to, host);
+        stream.synchronize();
+    };
+    const Copy queued_download = [&](Words host, auto from) {
+        stream.download(host, from);
+        stream.synchronize();
+    };
+    add_copy_pair(rig, {"gx, on a stream", pageable, queued_upload, queued_download, false},
+                  device.slice(0, 256 * mebibyte / sizeof(std::uint32_t)));
     add_widening_cases(rig, pageable, device);
 }
 

@@ -12,11 +12,16 @@ void run_round(benchmark::State& state, const Case& timed, const Rig* rig) {
     if (timed.is_bare) {
         current.emplace(rig->gpu.make_current());
     }
-    timed.before();
-    timed.work(); // Wakes the clocks, and makes what is made on first need.
+    if (timed.needs_warming) {
+        timed.before();
+        timed.work(); // Wakes the clocks, and makes what is made on first need.
+    }
     timed.before();
     while (state.KeepRunning()) {
         timed.work();
+        if (timed.seconds) {
+            state.SetIterationTime(timed.seconds());
+        }
     }
     state.counters["operations"] = timed.operations_per_call;
     if (!timed.verify()) {
@@ -45,11 +50,16 @@ CUfunction Rig::bare_kernel(const std::string& name) const {
 
 void add_case(Case timed, const Rig* rig) {
     const Case& kept = keep(std::move(timed));
-    benchmark::RegisterBenchmark(kept.name.c_str(), run_round, std::cref(kept), rig)
-        ->Iterations(kept.calls)
-        ->Repetitions(kept.rounds)
-        ->UseRealTime()
-        ->MeasureProcessCPUTime();
+    auto* const added =
+        benchmark::RegisterBenchmark(kept.name.c_str(), run_round, std::cref(kept), rig)
+            ->Iterations(kept.calls)
+            ->Repetitions(kept.rounds)
+            ->MeasureProcessCPUTime();
+    if (kept.seconds) {
+        added->UseManualTime();
+    } else {
+        added->UseRealTime();
+    }
 }
 
 } // namespace bench
@@ -67,6 +77,8 @@ int main(int argc, char** argv) try {
         benchmark::AddCustomContext("gpu", first.name);
         auto& rig = *new bench::Rig();
         bench::add_copy_cases(rig);
+        bench::add_concurrency_cases(rig);
+        bench::add_crowd_cases(rig);
         bench::add_launch_cases(rig);
         bench::add_nesting_cases(rig);
         bench::add_setup_cases(rig);

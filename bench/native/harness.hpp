@@ -22,6 +22,8 @@ struct Case {
     std::function<bool()> verify;
     bool is_bare = false; ///< Runs with the context current, as a driver program does.
     int rounds = 15;
+    bool needs_warming = true;       ///< Whether each round first does the work once, untimed.
+    std::function<double()> seconds; ///< If set, it gives the time, in place of the clock.
 };
 
 /// The GPU, opened by gx and as the bare driver, and the list of what to time on it.
@@ -39,6 +41,8 @@ struct Rig {
 void add_case(Case timed, const Rig* rig);
 
 void add_copy_cases(Rig& rig);
+void add_concurrency_cases(Rig& rig);
+void add_crowd_cases(Rig& rig);
 void add_launch_cases(Rig& rig);
 void add_nesting_cases(Rig& rig);
 void add_setup_cases(Rig& rig);

@@ -5,7 +5,7 @@
 namespace bench {
 namespace {
 
-constexpr int launches_per_round = 2000;
+constexpr int launches_per_round = 500;
 constexpr int launching_threads = 8;
 
 /// Each launch is saxpy(1, 1, one, counter), so the counter shows how many ran.
@@ -96,7 +96,7 @@ void add_threaded_case(Rig& rig, const char* name, bool is_bare,
               .work = launch_together,
               .before = [=] { std::ranges::for_each(tallies, &Tally::reset); },
               .verify = [=] { return std::ranges::all_of(tallies, &Tally::is_complete); },
-              .rounds = 21},
+              .rounds = 151},
              &rig);
 }
 
@@ -114,12 +114,13 @@ void add_launch_cases(Rig& rig) {
                   .before = [&tally] { tally.reset(); },
                   .verify = [&tally] { return tally.is_complete(); },
                   .is_bare = is_bare,
-                  .rounds = 101},
+                  .rounds = 401},
                  &rig);
     };
     add_launch("launch/driver", bare_launcher(rig, bare_saxpy, tally), true);
     add_launch("launch/gx C++", typed_launcher(rig, saxpy, grid, tally));
     add_launch("launch/gx C", plain_launcher(rig, saxpy, grid, tally));
+    add_launch("launch/gx C, context current", plain_launcher(rig, saxpy, grid, tally), true);
     add_launch("launch/gx C, unchecked", plain_launcher(rig, saxpy, grid.unchecked(), tally));
 
     // With no threads to cover, all is done but the driver's call, whose noise would hide the rest.

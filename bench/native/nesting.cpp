@@ -87,7 +87,7 @@ void add_row_cases(Rig& rig) {
                   },
               .verify = [=, &addresses] { return sums_to_all(std::as_const(addresses)); },
               .is_bare = true,
-              .rounds = 5},
+              .rounds = 3},
              &rig);
 }
 
