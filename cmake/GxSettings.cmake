@@ -67,3 +67,13 @@ function(gx_add_layer name)
   target_include_directories(gx_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(gx_${name} PUBLIC ${layer_USES})
 endfunction()
+
+# gx_embed_ptx(core convert) gives that layer ptx/convert.ptx as a string, in core/convert_ptx.hpp.
+function(gx_embed_ptx layer name)
+  set(file ${PROJECT_SOURCE_DIR}/ptx/${name}.ptx)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  file(READ ${file} text)
+  configure_file(${PROJECT_SOURCE_DIR}/cmake/embedded_ptx.hpp.in
+                 generated/${layer}/${name}_ptx.hpp @ONLY)
+  target_include_directories(gx_${layer} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+endfunction()

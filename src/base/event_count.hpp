@@ -1,6 +1,8 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
+#include <climits>
 #include <condition_variable>
 #include <cstdint>
 #include <mutex>
@@ -13,12 +15,27 @@ class EventCount {
 public:
     std::uint32_t read() const noexcept { return count_; }
 
-    void advance() noexcept {
+    void advance() noexcept { advance(UINT_MAX); }
+
+    /// Wakes no more than that many of those that sleep.
+    void advance(unsigned most_woken) noexcept {
         ++count_;
-        if (sleepers_ != 0) {
+        if (sleepers_ != 0 && most_woken != 0) {
             const std::scoped_lock lock(mutex_);
-            advanced_.notify_all();
+            if (most_woken >= sleepers_) {
+                return advanced_.notify_all();
+            }
+            for (unsigned woken = 0; woken < most_woken; ++woken) {
+                advanced_.notify_one();
+            }
         }
+    }
+
+    void wait_past(std::uint32_t seen, std::chrono::nanoseconds most) noexcept {
+        std::unique_lock lock(mutex_);
+        ++sleepers_;
+        advanced_.wait_for(lock, most, [&] { return count_ != seen; });
+        --sleepers_;
     }
 
     void wait_past(std::uint32_t seen) noexcept {

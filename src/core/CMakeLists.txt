@@ -46,6 +46,7 @@ gx_add_layer(core USES base platform driver reflect compiler cpu transfer abi SO
   order/resource.cpp
   order/timeline.cpp
   order/tracked_stream.cpp
+  order/waiting_copies.cpp
   streams/branch.cpp
   streams/event.cpp
   streams/graph.cpp
@@ -54,9 +55,4 @@ gx_add_layer(core USES base platform driver reflect compiler cpu transfer abi SO
   streams/recording_threads.cpp
   streams/stream.cpp
 )
-
-set(convert_file ${PROJECT_SOURCE_DIR}/ptx/convert.ptx)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${convert_file})
-file(READ ${convert_file} convert_ptx)
-configure_file(device/built_in_ptx.hpp.in generated/core/built_in_ptx.hpp @ONLY)
-target_include_directories(gx_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+gx_embed_ptx(core convert)

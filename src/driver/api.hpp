@@ -108,6 +108,7 @@
     X(MemPoolTrimTo, 11020)                                                                        \
     X(MemAllocFromPoolAsync, 11020)                                                                \
     X(MemFreeAsync, 11020)                                                                         \
+    X(StreamBatchMemOp, 11070)                                                                     \
     X(StreamIsCapturing, 10000)                                                                    \
     X(ThreadExchangeStreamCaptureMode, 10010)                                                      \
     X(ModuleGetFunctionCount, 12040)                                                               \

@@ -54,6 +54,15 @@ inline OwnedStream make_stream(const PrimaryContext& context, int priority = 0) 
     return {context, stream};
 }
 
+/// The context must be current.
+inline bool is_idle(const PrimaryContext& context, CUstream stream) {
+    const CUresult result = context.api().StreamQuery(stream);
+    if (result != CUDA_ERROR_NOT_READY) {
+        context.check(result, "query a stream");
+    }
+    return result == CUDA_SUCCESS;
+}
+
 inline OwnedEvent make_event(const PrimaryContext& context,
                              unsigned flags = CU_EVENT_DISABLE_TIMING) {
     const Current current(context);

@@ -40,6 +40,11 @@ public:
     int attribute(CUdevice_attribute which) const;
     int attribute_by_number(int number) const;
 
+    /// WDDM, also under WSL2. It has no attribute of its own, but it always lacks this.
+    bool has_windows_driver_model() const {
+        return attribute(CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS) == 0;
+    }
+
     /// Throws unless `result` is success. `action` completes "Could not ...".
     template <class... Parts>
     void check(CUresult result, const Parts&... action) const {

@@ -5,19 +5,28 @@
 
 #include <emmintrin.h>
 
+#include <algorithm>
 #include <chrono>
 #include <exception>
 
 namespace gx::platform {
 namespace {
 
-/// Waits awake for a short time: going to sleep and being woken takes as long as a small job.
+using Clock = std::chrono::steady_clock;
+
+/// Going to sleep and being woken takes as long as a small job.
+constexpr std::chrono::microseconds linger_time{200};
+
+/// Waits awake. Returns false if the time ran out first.
 template <class Predicate>
-void linger_until(Predicate is_ready) {
-    const auto limit = std::chrono::steady_clock::now() + std::chrono::microseconds(200);
-    while (!is_ready() && std::chrono::steady_clock::now() < limit) {
+bool linger_until(Clock::time_point limit, Predicate is_ready) {
+    while (!is_ready()) {
+        if (Clock::now() >= limit) {
+            return false;
+        }
         _mm_pause();
     }
+    return true;
 }
 
 } // namespace
@@ -42,13 +51,25 @@ void ForkJoinPool::run(unsigned threads, FunctionRef<void(bool)> work) {
     }
 }
 
+void ForkJoinPool::rouse(unsigned threads) noexcept {
+    if (threads > 1 && attempt([&] { grow_to(threads - 1); })) {
+        wake(threads - 1);
+    }
+}
+
 void ForkJoinPool::offer(Job& job) {
-    grow_to(job.places);
+    const unsigned places = job.places;
+    grow_to(places);
     {
         const std::scoped_lock guard(lock_);
         open_jobs_.push_back(&job);
     }
-    offers_.advance();
+    wake(places);
+}
+
+/// Waking a sleeper costs the caller a system call, so only those are woken that are needed.
+void ForkJoinPool::wake(unsigned helpers) noexcept {
+    offers_.advance(helpers - std::min<unsigned>(helpers, lingering_));
 }
 
 void ForkJoinPool::perform(Job& job, bool is_caller) noexcept {
@@ -67,7 +88,7 @@ void ForkJoinPool::withdraw(Job& job) noexcept {
         const std::scoped_lock guard(lock_);
         std::erase(open_jobs_, &job);
     }
-    linger_until([&] { return job.helpers_at_work == 0; });
+    linger_until(Clock::now() + linger_time, [&] { return job.helpers_at_work == 0; });
     for (std::uint32_t seen = departures_.read(); job.helpers_at_work != 0;
          seen = departures_.read()) {
         departures_.wait_past(seen);
@@ -96,16 +117,23 @@ ForkJoinPool::Job* ForkJoinPool::join_job() {
 }
 
 void ForkJoinPool::serve() {
+    // Jobs tend to come in runs.
+    auto awake_until = Clock::now() + linger_time;
+    ++lingering_;
     while (true) {
         const std::uint32_t seen = offers_.read();
         if (Job* const job = join_job()) {
+            --lingering_;
             perform(*job, false);
+            ++lingering_;
             --job->helpers_at_work;
             departures_.advance();
-            // Jobs tend to come in runs.
-            linger_until([&] { return offers_.read() != seen; });
-        } else {
+            awake_until = Clock::now() + linger_time;
+        } else if (!linger_until(awake_until, [&] { return offers_.read() != seen; })) {
+            --lingering_;
             offers_.wait_past(seen);
+            ++lingering_;
+            awake_until = Clock::now() + linger_time;
         }
     }
 }

@@ -19,10 +19,14 @@ public:
     /// failure.
     void run(unsigned threads, FunctionRef<void(bool is_caller)> work);
 
+    /// Wakes the helpers of a job that is about to come, since waking takes time.
+    void rouse(unsigned threads) noexcept;
+
 private:
     struct Job;
 
     void offer(Job& job);
+    void wake(unsigned helpers) noexcept;
     void perform(Job& job, bool is_caller) noexcept;
     void withdraw(Job& job) noexcept;
     void grow_to(unsigned helpers);
@@ -32,7 +36,8 @@ private:
     SpinLock lock_;
     std::vector<Job*> open_jobs_;
     EventCount offers_;
-    EventCount departures_; ///< Not the job's, which ends with its last one.
+    std::atomic<unsigned> lingering_ = 0; ///< Helpers that are free, and still awake.
+    EventCount departures_;               ///< Not the job's, which ends with its last one.
     std::mutex growing_;
     unsigned helpers_ = 0;
 };

@@ -15,9 +15,15 @@ gx_add_layer(transfer USES base platform driver reflect abi SOURCES
   packing/packer_records.cpp
   packing/pitch.cpp
   packing/value_warnings.cpp
-  staging/async_stager.cpp
+  staging/blocking_stager.cpp
+  staging/bus.cpp
   staging/copy_threads.cpp
+  staging/gated_copy.cpp
+  staging/gatekeeper.cpp
+  staging/gates.cpp
   staging/host_copy.cpp
-  staging/parallel_stager.cpp
-  staging/small_download_stager.cpp
+  staging/pinned_pool.cpp
+  staging/staged_copy.cpp
+  staging/stream_stager.cpp
 )
+gx_embed_ptx(transfer copy)

@@ -88,6 +88,29 @@ TEST_F(Hazards, AreFoundThoughTheFirstHasLongEnded) {
     EXPECT_THAT(report, AllOf(HasSubstr("a fill wrote, and a fill wrote"), HasSubstr("byte 124")));
 }
 
+TEST_F(Hazards, OfCopiesOfOrdinaryMemoryAreInTheUsersBuffersAlone) {
+    const std::vector<int> ones(32, 1);
+    const auto data = zeros(32);
+    const auto other = zeros(32);
+    const auto flag = cpu.allocate_host<int>(32, HostKind::mapped);
+    const Stream first = cpu.create_stream();
+    const Stream second = cpu.create_stream();
+    // The second upload may well go through the slot that the first has left.
+    const auto upload_both = [&](DeviceSpan<int> to) {
+        flag[0] = 0;
+        first.upload(data, ones);
+        kernel("put").launch(one_thread.on(first), flag, 1);
+        while (std::atomic_ref(flag[0]).load() == 0) {
+        }
+        second.upload(to, ones);
+    };
+    for (int round = 0; round < 20; ++round) {
+        EXPECT_EQ(finding(cpu, [&] { upload_both(other); }), "");
+    }
+    EXPECT_THAT(finding(cpu, [&] { upload_both(data); }),
+                HasSubstr("a copy wrote, and a copy wrote"));
+}
+
 TEST_F(Hazards, AnEventThatWasRecordedTooEarlyOrdersNothing) {
     const auto data = zeros(32);
     const auto host = cpu.allocate_host<int>(32);

@@ -81,6 +81,15 @@ Api make_table() {
         }
         return result;
     };
+    api.MemHostAlloc = [](void** out, std::size_t bytes, unsigned flags) {
+        const CUresult result = cpu::api().MemHostAlloc(out, bytes, flags);
+        controls().pinned_allocations += result == CUDA_SUCCESS ? 1 : 0;
+        return result;
+    };
+    api.MemFreeHost = [](void* memory) {
+        --controls().pinned_allocations;
+        return cpu::api().MemFreeHost(memory);
+    };
     api.ModuleLoadDataEx = load_module;
     add_opengl(api);
     add_reusing_pools(api);

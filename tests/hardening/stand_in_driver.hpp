@@ -37,6 +37,7 @@ struct StandIn {
 
     /// Successful calls that make, retain or push something, less those that undo one.
     std::atomic<std::int64_t> live_objects = 0;
+    std::atomic<std::int64_t> pinned_allocations = 0; ///< Those that are live.
     std::atomic<std::int64_t> pool_allocations = 0;
     std::atomic<std::size_t> last_pool_request = 0;
 

@@ -69,6 +69,11 @@ CUresult CUDAAPI spoiling(Arguments... arguments) {
 void add_stream_delays(Api& api) {
     undelayed = api;
     api.LaunchKernel = delayed<&Api::LaunchKernel>;
+    api.LaunchKernelEx = [](const CUlaunchConfig* config, CUfunction kernel, void** parameters,
+                            void** extra) {
+        maybe_delay(config->hStream);
+        return undelayed.LaunchKernelEx(config, kernel, parameters, extra);
+    };
     api.GraphLaunch = delayed<&Api::GraphLaunch>;
     api.MemcpyDtoDAsync = delayed<&Api::MemcpyDtoDAsync>;
     api.MemcpyDtoHAsync = delayed<&Api::MemcpyDtoHAsync>;

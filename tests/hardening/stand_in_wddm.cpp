@@ -130,6 +130,13 @@ CUresult with_kernel_node(CUDA_KERNEL_NODE_PARAMS node, Place... place) {
 void add_wddm_launches(Api& api) {
     api.LaunchKernel = launch_kernel<&Api::LaunchKernel>;
     api.LaunchCooperativeKernel = launch_kernel<&Api::LaunchCooperativeKernel>;
+    api.LaunchKernelEx = [](const CUlaunchConfig* config, CUfunction kernel, void** parameters,
+                            void** extra) {
+        return as_kernel(config->hStream, [&] {
+            return as_on_linux.LaunchKernelEx(config, kernel,
+                                              ActualParameters(kernel, parameters).get(), extra);
+        });
+    };
     api.GraphLaunch = [](CUgraphExec graph, CUstream stream) {
         return as_kernel(stream, [&] { return as_on_linux.GraphLaunch(graph, stream); });
     };

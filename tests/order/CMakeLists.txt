@@ -9,6 +9,7 @@ if(TARGET hardening_support)
     player.cpp
     player_graphs.cpp
     script.cpp
+    staging_test.cpp
     support.cpp
     waits_test.cpp
   )

@@ -19,9 +19,14 @@ public:
     }
 
     /// Plays scripts until one fails, and gives that one, shrunk. It is empty if none does.
-    Script find_failure(std::uint32_t first_seed, std::size_t steps) {
+    Script find_failure(std::uint32_t first_seed, std::size_t steps,
+                        bool (*is_left_out)(const Step&) = nullptr) {
         for (std::uint32_t seed = first_seed; seed < first_seed + steps / script_length; ++seed) {
-            if (const Script script = generate_script(seed, script_length); fails(script)) {
+            Script script = generate_script(seed, script_length);
+            if (is_left_out != nullptr) {
+                std::erase_if(script, is_left_out);
+            }
+            if (fails(script)) {
                 failed_seed_ = seed;
                 // A race may need several tries.
                 return shrink(script,
@@ -80,7 +85,12 @@ TEST(Model, FindsMemoryThatIsReusedTooEarlyAndShrinksTheScript) {
     with_stand_in([](StandIn& driver) {
         driver.most_delay_microseconds = 500;
         driver.says_all_is_done = true;
-        const Script failure = Search("cuda:0").find_failure(1, 20'000);
+        // An address that was overwritten would cause a fault, after which no script can be played.
+        const auto keeps_addresses_in_memory = [](const Step& step) {
+            return step.action == Action::launch_through_table ||
+                   step.action == Action::push_mirror;
+        };
+        const Script failure = Search("cuda:0").find_failure(1, 20'000, keeps_addresses_in_memory);
         EXPECT_FALSE(failure.empty());
         EXPECT_LT(failure.size(), script_length / 4) << to_text(failure);
     });

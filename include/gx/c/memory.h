@@ -82,7 +82,7 @@ GX_API(1) gx_status gx_copy_dtod_async(gx_stream stream, gx_device_ptr to, gx_de
 /** The pattern is read before this returns. */
 GX_API(1) gx_status gx_fill_async(gx_stream stream, gx_device_ptr to, const void* pattern,
                                   uint64_t pattern_bytes, uint64_t count);
-/** With host memory that is not pinned, this may wait for the stream. */
+/** Host memory must stay valid and untouched until the stream has done the copy. */
 GX_API(1) gx_status gx_copy_region_async(gx_stream stream, const gx_place* to, const gx_place* from,
                                          uint64_t row_bytes, uint64_t rows, uint64_t slices);
 

@@ -12,7 +12,7 @@ using ImageRanges = std::span<const transfer::PackedImage::Range>;
 
 inline void upload_range(Device& device, const transfer::PackedImage& image, const Memory& memory,
                          transfer::PackedImage::Range range) {
-    device.parallel_stager().upload(memory.address() + range.offset, range.size,
+    device.blocking_stager().upload(memory.address() + range.offset, range.size,
                                     [&](std::span<std::byte> piece, std::uint64_t offset) {
                                         image.gather(piece, range.offset + offset);
                                     });
@@ -34,7 +34,7 @@ inline void download_ranges(Device& device, transfer::PackedImage& image, const 
                             ImageRanges ranges) {
     for (const auto& range : ranges) {
         if (range.size != 0) {
-            device.parallel_stager().download(
+            device.blocking_stager().download(
                 memory.address() + range.offset, range.size,
                 [&](std::span<std::byte> piece, std::uint64_t offset) {
                     image.scatter(piece, range.offset + offset);

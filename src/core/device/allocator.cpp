@@ -9,9 +9,8 @@ namespace gx::core {
 Allocator::Allocator(Timeline::SharedContext context, std::uint64_t total_bytes,
                      std::shared_ptr<QueuedWork> work, std::shared_ptr<ReleaseQueue> releases)
     : context_(std::move(context)), total_bytes_(total_bytes),
-      // Windows' driver model has no attribute of its own, but it always lacks this.
-      may_spill_(context_->attribute(CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS) == 0),
-      work_(std::move(work)), releases_(std::move(releases)), pool_(*context_, total_bytes / 4),
+      may_spill_(context_->has_windows_driver_model()), work_(std::move(work)),
+      releases_(std::move(releases)), pool_(*context_, total_bytes / 4), spares_(total_bytes),
       poller_([this] { return tidy(); }) {}
 
 Allocator::~Allocator() {

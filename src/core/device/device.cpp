@@ -1,7 +1,7 @@
 #include "core/device/device.hpp"
 
 #include "base/immortal.hpp"
-#include "core/built_in_ptx.hpp"
+#include "core/convert_ptx.hpp"
 
 namespace gx::core {
 namespace {
@@ -74,7 +74,11 @@ Device::Device(DeviceChoice choice)
       info_(describe_device(choice)), work_(std::make_shared<QueuedWork>()),
       releases_(std::make_shared<ReleaseQueue>(driver_, work_)),
       allocator_(std::make_shared<Allocator>(driver_, info_.total_bytes, work_, releases_)),
-      parallel_stager_(*driver_), small_download_stager_(*driver_), async_stager_(*driver_) {
+      bus_(*driver_,
+           [this] { return waiting_copies_.are_on_at_least(transfer::Bus::engine_queues); }),
+      pinned_pool_(*driver_,
+                   [this](driver::OwnedPinned surplus) { releases_->release(std::move(surplus)); }),
+      blocking_stager_(bus_, pinned_pool_), stream_stager_(bus_, pinned_pool_) {
     driver_->check(api().DriverGetVersion(&driver_version_), "read the driver's version");
     wants_arrays_ = checking().checks != 0;
 }

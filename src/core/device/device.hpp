@@ -5,9 +5,9 @@
 #include "core/device/allocator.hpp"
 #include "core/device/device_list.hpp"
 #include "core/order/tracked_stream.hpp"
-#include "transfer/staging/async_stager.hpp"
-#include "transfer/staging/parallel_stager.hpp"
-#include "transfer/staging/small_download_stager.hpp"
+#include "core/order/waiting_copies.hpp"
+#include "transfer/staging/blocking_stager.hpp"
+#include "transfer/staging/stream_stager.hpp"
 
 #include <map>
 #include <typeindex>
@@ -42,11 +42,11 @@ public:
     const std::shared_ptr<QueuedWork>& work() const noexcept { return work_; }
     const std::shared_ptr<Allocator>& allocator() const noexcept { return allocator_; }
     ReleaseQueue& releases() noexcept { return *releases_; }
-    transfer::ParallelStager& parallel_stager() noexcept { return parallel_stager_; }
-    transfer::SmallDownloadStager& small_download_stager() noexcept {
-        return small_download_stager_;
-    }
-    transfer::AsyncStager& async_stager() noexcept { return async_stager_; }
+    WaitingCopies& waiting_copies() noexcept { return waiting_copies_; }
+    const transfer::Bus& bus() const noexcept { return bus_; }
+    transfer::PinnedPool& pinned_pool() noexcept { return pinned_pool_; }
+    transfer::BlockingStager& blocking_stager() noexcept { return blocking_stager_; }
+    transfer::StreamStager& stream_stager() noexcept { return stream_stager_; }
 
     bool has_faulted() const noexcept;
     void throw_if_faulted() const;
@@ -88,9 +88,11 @@ private:
     std::shared_ptr<Allocator> allocator_;
     AddressMap addresses_;
     AddressMap host_addresses_;
-    transfer::ParallelStager parallel_stager_;
-    transfer::SmallDownloadStager small_download_stager_;
-    transfer::AsyncStager async_stager_;
+    WaitingCopies waiting_copies_;
+    transfer::Bus bus_;
+    transfer::PinnedPool pinned_pool_;
+    transfer::BlockingStager blocking_stager_;
+    transfer::StreamStager stream_stager_;
     std::mutex checking_mutex_;
     std::atomic<bool> wants_arrays_ = false;
     std::mutex converter_mutex_;

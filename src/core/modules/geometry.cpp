@@ -137,21 +137,22 @@ CUlaunchAttribute Geometry::cluster_attribute() const noexcept {
 
 CUresult Geometry::launch(const Kernel& kernel, CUstream stream, void** parameters) const {
     const driver::Api& api = kernel.context().api();
+    CUlaunchConfig config{grid[0],  grid[1],  grid[2],      block[0],
+                          block[1], block[2], shared_bytes, stream};
     if (states_cluster()) [[unlikely]] {
         std::array<CUlaunchAttribute, 2> attributes{cluster_attribute()};
         attributes[1].id = CU_LAUNCH_ATTRIBUTE_COOPERATIVE;
         attributes[1].value.cooperative = 1;
-        const CUlaunchConfig config{
-            grid[0],  grid[1],      grid[2], block[0],          block[1],
-            block[2], shared_bytes, stream,  attributes.data(), is_cooperative ? 2U : 1U};
+        config.attrs = attributes.data();
+        config.numAttrs = is_cooperative ? 2 : 1;
         return api.LaunchKernelEx(&config, kernel.native(), parameters, nullptr);
     }
     if (is_cooperative) {
         return api.LaunchCooperativeKernel(kernel.native(), grid[0], grid[1], grid[2], block[0],
                                            block[1], block[2], shared_bytes, stream, parameters);
     }
-    return api.LaunchKernel(kernel.native(), grid[0], grid[1], grid[2], block[0], block[1],
-                            block[2], shared_bytes, stream, parameters, nullptr);
+    // This takes some tens of nanoseconds less than cuLaunchKernel.
+    return api.LaunchKernelEx(&config, kernel.native(), parameters, nullptr);
 }
 
 } // namespace gx::core

@@ -121,7 +121,7 @@ void upload_converted(Context& context, CUdeviceptr to, const void* from, std::u
 
     if (copy.host_size > copy.device_size) {
         context.queue().finish();
-        return device.parallel_stager().upload(
+        return device.blocking_stager().upload(
             to, count * copy.device_size, [&](std::span<std::byte> slot, std::uint64_t offset) {
                 convert_on_host(copy.conversion, slot.data(),
                                 host + offset / copy.device_size * copy.host_size,
@@ -150,7 +150,7 @@ void download_converted(Context& context, void* to, CUdeviceptr from, std::uint6
 
     if (copy.host_size > copy.device_size) {
         context.queue().finish();
-        return device.parallel_stager().download(
+        return device.blocking_stager().download(
             from, count * copy.device_size, [&](std::span<std::byte> slot, std::uint64_t offset) {
                 convert_on_host(copy.conversion, host + offset / copy.device_size * copy.host_size,
                                 slot.data(), slot.size() / copy.device_size);

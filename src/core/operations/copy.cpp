@@ -4,33 +4,79 @@
 #include "core/streams/graph.hpp"
 #include "transfer/staging/host_copy.hpp"
 
+#include <cstring>
+
 namespace gx::core {
 namespace {
 
-/// Below these, the driver's own staging is as fast as the stager.
-constexpr std::uint64_t least_staged_upload = std::uint64_t{3} << 20;
-constexpr std::uint64_t least_staged_download = std::uint64_t{1} << 20;
+using transfer::Direction;
 
-void start_upload(TrackedStream& queue, CUdeviceptr to, const void* from, std::uint64_t bytes,
-                  const KeepAlive& uses) {
-    const driver::PrimaryContext& driver = queue.context();
-    const Submission submission(queue, uses);
-    driver.check(driver.api().MemcpyHtoDAsync(to, from, bytes, submission.stream()), "upload ",
-                 ByteSize{bytes});
-    driver.count(driver::Counter::uploaded_bytes, bytes);
+/// Below this, the driver's own staging is as fast as gx's.
+constexpr std::uint64_t least_staged_upload = std::uint64_t{2} << 20;
+
+/// A copy that the driver makes as it is: of pinned memory, or of a little ordinary memory.
+struct DriverCopy {
+    Direction direction;
+    CUdeviceptr address;
+    std::span<std::byte> host;
+    bool is_mapped; ///< Whether a kernel can reach `host` at that address.
+};
+
+std::span<std::byte> host_range(const void* start, std::uint64_t bytes) {
+    return {static_cast<std::byte*>(const_cast<void*>(start)), bytes};
 }
 
-void start_download(TrackedStream& queue, void* to, CUdeviceptr from, std::uint64_t bytes,
+DriverCopy pinned_copy(Device& device, Direction direction, CUdeviceptr address, const void* host,
+                       std::uint64_t bytes) {
+    // The map holds the device's addresses, which under WDDM may differ from the host's.
+    KeepAlive unused;
+    const bool is_mapped =
+        device.addresses().hold(reinterpret_cast<CUdeviceptr>(host), bytes, unused);
+    return {direction, address, host_range(host, bytes), is_mapped};
+}
+
+void start_copy(Device& device, TrackedStream& queue, const DriverCopy& copy,
+                const KeepAlive& uses) {
+    const transfer::Bus& bus = device.bus();
+    const Submission submission(queue, uses);
+    if (copy.is_mapped && bus.prefers_kernel(copy.host.size()) && queue.timeline().is_idle()) {
+        bus.move_by_kernel(submission.stream(), copy.direction, copy.address, copy.host);
+    } else {
+        bus.move(submission.stream(), copy.direction, copy.address, copy.host);
+    }
+}
+
+void copy_and_wait(Context& context, const DriverCopy& copy, const KeepAlive& uses) {
+    if (copy.is_mapped && context.device().bus().prefers_kernel(copy.host.size())) {
+        context.queue().finish(); // So that it is idle.
+    }
+    start_copy(context.device(), context.queue(), copy, uses);
+    context.queue().synchronize();
+}
+
+void download_small(Context& context, void* to, CUdeviceptr from, std::uint64_t bytes,
                     const KeepAlive& uses) {
-    const driver::PrimaryContext& driver = queue.context();
-    const Submission submission(queue, uses);
-    driver.check(driver.api().MemcpyDtoHAsync(to, from, bytes, submission.stream()), "download ",
-                 ByteSize{bytes});
-    driver.count(driver::Counter::downloaded_bytes, bytes);
+    const transfer::PinnedPool::Block slot = context.device().pinned_pool().take(
+        bytes, transfer::PinnedPool::Size::small, transfer::PinnedPool::Place::warm);
+    copy_and_wait(context, {Direction::download, from, {slot.data(), bytes}, true}, uses);
+    std::memcpy(to, slot.data(), bytes);
 }
 
-bool is_staged_in_parallel(HostKind kind, std::uint64_t bytes, std::uint64_t least) {
-    return kind == HostKind::partly_pinned || (kind == HostKind::pageable && bytes >= least);
+transfer::HostWork filling_from(const void* from, std::uint64_t bytes) {
+    return [host = static_cast<const std::byte*>(from), copy = transfer::copier_for_upload(bytes)](
+               auto part, std::uint64_t offset) { copy(part.data(), host + offset, part.size()); };
+}
+
+transfer::HostWork draining_into(void* to) {
+    return [host = static_cast<std::byte*>(to)](auto part, std::uint64_t offset) {
+        transfer::copy_streaming(host + offset, part.data(), part.size());
+    };
+}
+
+void queue_pinned(const WorkTarget& target, const DriverCopy& copy, const KeepAlive& uses) {
+    Device& device = target.context.device();
+    start_copy(device, target.queue, copy, uses);
+    device.waiting_copies().note(target.queue.timeline());
 }
 
 void copy_through_host(Context& to_context, CUdeviceptr to, Context& from_context, CUdeviceptr from,
@@ -85,41 +131,44 @@ void download(Context& context, void* to, CUdeviceptr from, std::uint64_t bytes)
 
 void upload_admitted(Context& context, CUdeviceptr to, const void* from, std::uint64_t bytes,
                      HostKind kind, const KeepAlive& uses) {
-    if (!is_staged_in_parallel(kind, bytes, least_staged_upload)) {
-        start_upload(context.queue(), to, from, bytes, uses);
-        // The driver has read pageable memory by now, but reads pinned memory later.
-        if (kind == HostKind::direct) {
-            context.queue().synchronize();
-        }
-        return;
+    Device& device = context.device();
+    if (kind == HostKind::direct) {
+        return copy_and_wait(context, pinned_copy(device, Direction::upload, to, from, bytes),
+                             uses);
+    }
+    if (kind == HostKind::pageable && bytes < least_staged_upload) {
+        // The driver has read it on return, so there is nothing to wait for.
+        return start_copy(device, context.queue(),
+                          {Direction::upload, to, host_range(from, bytes), false}, uses);
     }
     context.queue().finish();
-    const auto* const host = static_cast<const std::byte*>(from);
-    const transfer::HostCopier copy = transfer::copier_for_upload(bytes);
-    context.device().parallel_stager().upload(to, bytes, [&](auto slot, std::uint64_t offset) {
-        copy(slot.data(), host + offset, slot.size());
-    });
+    device.blocking_stager().upload(to, bytes, filling_from(from, bytes));
 }
 
 void download_admitted(Context& context, void* to, CUdeviceptr from, std::uint64_t bytes,
                        HostKind kind, const KeepAlive& uses) {
-    TrackedStream& queue = context.queue();
-    const auto fetch = [&](void* slot) {
-        start_download(queue, slot, from, bytes, uses);
-        queue.synchronize();
-    };
-    if (kind != HostKind::direct &&
-        context.device().small_download_stager().try_download(to, bytes, fetch)) {
-        return;
+    Device& device = context.device();
+    if (kind == HostKind::direct) {
+        return copy_and_wait(context, pinned_copy(device, Direction::download, from, to, bytes),
+                             uses);
     }
-    if (!is_staged_in_parallel(kind, bytes, least_staged_download)) {
-        return fetch(to);
+    if (bytes <= transfer::small_copy_bytes) {
+        return download_small(context, to, from, bytes, uses);
     }
-    queue.finish();
-    auto* const host = static_cast<std::byte*>(to);
-    context.device().parallel_stager().download(from, bytes, [&](auto slot, std::uint64_t offset) {
-        transfer::copy_streaming(host + offset, slot.data(), slot.size());
-    });
+    context.queue().finish();
+    device.blocking_stager().download(from, bytes, draining_into(to));
+}
+
+void queue_staged(const WorkTarget& target, Direction direction, CUdeviceptr address,
+                  std::uint64_t bytes, transfer::HostWork work, const KeepAlive& uses) {
+    refuse_recording_pageable(target);
+    Device& device = target.context.device();
+    {
+        const Submission submission(target.queue, uses);
+        device.stream_stager().queue(submission.stream(), target.queue.staging(), direction,
+                                     address, bytes, std::move(work));
+    }
+    device.waiting_copies().note(target.queue.timeline());
 }
 
 void queue_upload(const WorkTarget& target, CUdeviceptr to, const void* from, std::uint64_t bytes) {
@@ -130,14 +179,11 @@ void queue_upload(const WorkTarget& target, CUdeviceptr to, const void* from, st
     KeepAlive keep_alive;
     require_range(device, to, bytes, keep_alive, copy_destination);
     if (classify_host(device, from, bytes, keep_alive, copy_source) != HostKind::direct) {
-        refuse_recording_pageable(target);
-        const Submission submission(target.queue, keep_alive);
-        device.async_stager().upload(submission.stream(), to, static_cast<const std::byte*>(from),
-                                     bytes);
+        queue_staged(target, Direction::upload, to, bytes, filling_from(from, bytes), keep_alive);
     } else if (target.recording) {
         target.recording->add_upload(to, from, bytes, std::move(keep_alive));
     } else {
-        start_upload(target.queue, to, from, bytes, keep_alive);
+        queue_pinned(target, pinned_copy(device, Direction::upload, to, from, bytes), keep_alive);
     }
 }
 
@@ -149,14 +195,11 @@ void queue_download(const WorkTarget& target, void* to, CUdeviceptr from, std::u
     KeepAlive keep_alive;
     require_range(device, from, bytes, keep_alive, copy_source);
     if (classify_host(device, to, bytes, keep_alive, copy_destination) != HostKind::direct) {
-        refuse_recording_pageable(target);
-        const Submission submission(target.queue, keep_alive);
-        device.async_stager().download(submission.stream(), static_cast<std::byte*>(to), from,
-                                       bytes);
+        queue_staged(target, Direction::download, from, bytes, draining_into(to), keep_alive);
     } else if (target.recording) {
         target.recording->add_download(to, from, bytes, std::move(keep_alive));
     } else {
-        start_download(target.queue, to, from, bytes, keep_alive);
+        queue_pinned(target, pinned_copy(device, Direction::download, from, to, bytes), keep_alive);
     }
 }
 

@@ -20,6 +20,10 @@ void queue_upload(const WorkTarget& target, CUdeviceptr to, const void* from, st
 void queue_download(const WorkTarget& target, void* to, CUdeviceptr from, std::uint64_t bytes);
 void queue_copy(const WorkTarget& target, CUdeviceptr to, CUdeviceptr from, std::uint64_t bytes);
 
+/// Queues a copy whose host side is `work`, which must not throw. It cannot be recorded.
+void queue_staged(const WorkTarget& target, transfer::Direction direction, CUdeviceptr address,
+                  std::uint64_t bytes, transfer::HostWork work, const KeepAlive& uses);
+
 void copy_between(Context& to_context, CUdeviceptr to, Context& from_context, CUdeviceptr from,
                   std::uint64_t bytes);
 

@@ -293,7 +293,7 @@ void Mirror::fetch_root_if_written() {
     wait_for_uses_of(*root_writers_);
     std::vector<std::byte> fetched(root_bytes_.size());
     // Not on the default stream, which may be busy with something else.
-    kernel_->context().device().parallel_stager().download(
+    kernel_->context().device().blocking_stager().download(
         root_, fetched.size(), [&](std::span<std::byte> piece, std::uint64_t offset) {
             std::ranges::copy(piece, fetched.data() + offset);
         });

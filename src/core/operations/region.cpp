@@ -162,40 +162,6 @@ void for_each_run(const Side& host, Extent extent, std::span<std::byte> piece, s
     }
 }
 
-/// Packs the rows on the host, and spreads them on the device, where that is fast.
-void stage_region(Context& context, const Side& to, const Side& from, Extent extent,
-                  KeepAlive uses) {
-    const std::uint64_t bytes = volume_of(extent);
-    const Side& on_device = to.is_host() ? from : to;
-    const bool needs_scratch = !on_device.is_contiguous(extent);
-    const auto scratch = std::make_shared<Memory>(context.allocator(), needs_scratch ? bytes : 0);
-    uses.add(scratch);
-    const Side packed{.start = needs_scratch ? scratch->address() : on_device.start,
-                      .pitch = extent.row_bytes,
-                      .rows_per_slice = extent.rows};
-    transfer::ParallelStager& parallel_stager = context.device().parallel_stager();
-
-    if (needs_scratch && to.is_host()) {
-        start_region(context.queue(), packed, from, extent, uses);
-    }
-    context.queue().finish();
-    if (to.is_host()) {
-        return parallel_stager.download(packed.start, bytes, [&](auto piece, std::uint64_t offset) {
-            for_each_run(to, extent, piece, offset, [](std::byte* host, auto run) {
-                transfer::copy_streaming(host, run.data(), run.size());
-            });
-        });
-    }
-    parallel_stager.upload(packed.start, bytes, [&](auto piece, std::uint64_t offset) {
-        for_each_run(from, extent, piece, offset, [](const std::byte* host, auto run) {
-            transfer::copy_streaming(run.data(), host, run.size());
-        });
-    });
-    if (needs_scratch) {
-        start_region(context.queue(), to, packed, extent, uses);
-    }
-}
-
 struct RegionCopy {
     KeepAlive keep_alive;
     Side to;
@@ -213,10 +179,90 @@ struct RegionCopy {
     HostKind host_kind() const { return to.is_host() ? to.host_kind : from.host_kind; }
 };
 
-/// The scratch memory is a luxury, which a full device must not turn into a failure.
-bool try_staging(Context& context, const RegionCopy& copy, Extent extent) {
+/// A copy of ordinary memory, whose rows are packed on the host and spread on the device, where
+/// that is fast.
+class StagedRegion {
+public:
+    StagedRegion(Context& context, const RegionCopy& copy, Extent extent)
+        : copy_(copy), extent_(extent), uses_(copy.keep_alive) {
+        const Side& on_device = is_upload() ? copy.to : copy.from;
+        packed_ = {
+            .start = on_device.start, .pitch = extent.row_bytes, .rows_per_slice = extent.rows};
+        if (!on_device.is_contiguous(extent)) {
+            auto scratch = std::make_shared<Memory>(context.allocator(), volume_of(extent));
+            packed_.start = scratch->address();
+            uses_.add(std::move(scratch));
+            has_scratch_ = true;
+        }
+    }
+
+    void run(Context& context) const {
+        transfer::BlockingStager& stager = context.device().blocking_stager();
+        pack_on_device(context.queue());
+        context.queue().finish();
+        if (is_upload()) {
+            stager.upload(packed_.start, volume_of(extent_), host_work());
+        } else {
+            stager.download(packed_.start, volume_of(extent_), host_work());
+        }
+        spread_on_device(context.queue());
+    }
+
+    void queue(const WorkTarget& target) const {
+        using enum transfer::Direction;
+        pack_on_device(target.queue);
+        queue_staged(target, is_upload() ? upload : download, packed_.start, volume_of(extent_),
+                     host_work(), uses_);
+        try {
+            spread_on_device(target.queue);
+        } catch (...) {
+            // The caller may now free its memory.
+            attempt_twice([&] { target.queue.synchronize(); });
+            throw;
+        }
+    }
+
+private:
+    bool is_upload() const { return copy_.from.is_host(); }
+
+    void pack_on_device(TrackedStream& stream) const {
+        if (has_scratch_ && !is_upload()) {
+            start_region(stream, packed_, copy_.from, extent_, uses_);
+        }
+    }
+
+    void spread_on_device(TrackedStream& stream) const {
+        if (has_scratch_ && is_upload()) {
+            start_region(stream, copy_.to, packed_, extent_, uses_);
+        }
+    }
+
+    transfer::HostWork host_work() const {
+        if (is_upload()) {
+            return [from = copy_.from, extent = extent_](auto part, std::uint64_t offset) {
+                for_each_run(from, extent, part, offset, [](const std::byte* host, auto run) {
+                    transfer::copy_streaming(run.data(), host, run.size());
+                });
+            };
+        }
+        return [to = copy_.to, extent = extent_](auto part, std::uint64_t offset) {
+            for_each_run(to, extent, part, offset, [](std::byte* host, auto run) {
+                transfer::copy_streaming(host, run.data(), run.size());
+            });
+        };
+    }
+
+    const RegionCopy& copy_;
+    Extent extent_;
+    KeepAlive uses_;
+    Side packed_;
+    bool has_scratch_ = false;
+};
+
+/// Staging takes memory, which a full device must not turn into a failure.
+bool try_staging(FunctionRef<void()> stage) {
     try {
-        stage_region(context, copy.to, copy.from, extent, copy.keep_alive);
+        stage();
         return true;
     } catch (const Failure& failure) {
         if (failure.status() != Status::out_of_memory) {
@@ -238,7 +284,7 @@ void copy_region(Context& context, const Place& to, const Place& from, Extent ex
     const HostKind kind = copy.host_kind();
     const bool is_staged = kind == HostKind::partly_pinned ||
                            (kind == HostKind::pageable && bytes >= least_staged_region);
-    if (is_staged && try_staging(context, copy, extent)) {
+    if (is_staged && try_staging([&] { StagedRegion(context, copy, extent).run(context); })) {
         return;
     }
     start_region(context.queue(), copy.to, copy.from, extent, copy.keep_alive);
@@ -255,6 +301,9 @@ void queue_region(const WorkTarget& target, const Place& to, const Place& from, 
     RegionCopy copy(target.context, to, from, extent);
     if (copy.host_kind() != HostKind::direct) {
         refuse_recording_pageable(target);
+        if (try_staging([&] { StagedRegion(target.context, copy, extent).queue(target); })) {
+            return;
+        }
         // The driver reads pageable memory at once, which earlier work may have yet to write.
         target.queue.finish();
     }

@@ -100,14 +100,17 @@ bool Timeline::add_marker(Ticket ticket) {
     return true;
 }
 
+bool Timeline::is_idle() const {
+    const driver::BesideCaptures current(*context_);
+    return !is_being_captured() && driver::is_idle(*context_, native_);
+}
+
 bool Timeline::is_done() {
     const Ticket last = submitted_;
     const driver::Current current(*context_);
-    const CUresult result = context_->api().StreamQuery(native_);
-    if (result == CUDA_ERROR_NOT_READY) {
+    if (!driver::is_idle(*context_, native_)) {
         return false;
     }
-    context_->check(result, "query a stream");
     settle(last);
     return true;
 }

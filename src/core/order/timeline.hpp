@@ -49,6 +49,9 @@ public:
     /// Asks the driver. Work that is queued after the first such call never delays the answer.
     Progress poll(Ticket ticket) noexcept;
 
+    /// A hint, from the driver's view of the stream. One that others may be capturing is not asked.
+    bool is_idle() const;
+
     /// These are about all the work so far, and throw if it has failed.
     bool is_done();
     void synchronize();

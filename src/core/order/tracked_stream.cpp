@@ -71,6 +71,7 @@ void TrackedStream::take_back(bool holds_plain_calls) {
     --loans_;
     note_work(nullptr);
     timeline_.end_sharing();
+    work_->note_unseen(entry_, 0);
     if (holds_plain_calls && default_stream_ != nullptr) {
         default_stream_->wait_for(timeline_);
     }

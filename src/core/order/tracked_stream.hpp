@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/order/queued_work.hpp"
+#include "transfer/staging/stream_stager.hpp"
 
 namespace gx::core {
 
@@ -19,6 +20,8 @@ public:
     Timeline& timeline() const noexcept { return timeline_; }
     const driver::PrimaryContext& context() const noexcept { return timeline_.context(); }
     CUstream native() const noexcept { return timeline_.native(); }
+
+    transfer::StreamStaging& staging() noexcept { return staging_; }
 
     bool is_done() { return timeline_.is_done(); }
     void synchronize() { timeline_.synchronize(); }
@@ -49,6 +52,7 @@ private:
     TrackedStream* default_stream_;
     std::atomic<Ticket> default_work_followed_ = 0;
     std::atomic<int> loans_ = 0;
+    transfer::StreamStaging staging_;
 
     std::mutex exposing_; ///< A default stream's also guards its followers' `is_exposed_`.
     bool is_exposed_ = false;

@@ -82,6 +82,9 @@ bool Footprint::covers(const Footprint& other) const {
 }
 
 void RecentUses::add(const Allocation& allocation, const Step& step, Footprint footprint) {
+    if (allocation.holds_signals) {
+        return;
+    }
     const std::lock_guard lock(mutex_);
     for (const Use& use : uses_) {
         if (use.step.precedes(step)) {

@@ -56,6 +56,8 @@ struct Allocation {
     std::unique_ptr<SetBits> set_bits; ///< Null if all of it counts as set.
     std::vector<ArgumentArray> parts;  ///< The arrays of a Run or a mirror, by address.
     RecentUses recent_uses;
+    std::atomic<bool> holds_signals =
+        false; ///< Which order its uses in a way that is not followed.
 };
 
 struct AllocationRequest {

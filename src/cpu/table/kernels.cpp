@@ -129,6 +129,9 @@ void launch_with_attributes(const CUlaunchConfig* request, CUfunction kernel, vo
             is_cooperative = attribute.value.cooperative != 0;
             continue;
         }
+        if (attribute.id == CU_LAUNCH_ATTRIBUTE_PRIORITY) {
+            continue; // Only a hint.
+        }
         require(attribute.id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
                 "The CPU device lacks that launch attribute.");
         const auto [x, y, z] = attribute.value.clusterDim;

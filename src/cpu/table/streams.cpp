@@ -1,3 +1,4 @@
+#include "base/backoff.hpp"
 #include "cpu/machine/warp.hpp"
 #include "cpu/table/entry.hpp"
 
@@ -116,6 +117,37 @@ void add_callback(CUstream handle, CUstreamCallback callback, void* data, unsign
     stream->submit_callback(call);
 }
 
+/// A write of a word in memory, or a wait until it has got to a value, counting round.
+Work signal_work(const CUstreamBatchMemOpParams& operation, const Context& context) {
+    const bool is_write = operation.operation == CU_STREAM_MEM_OP_WRITE_VALUE_32;
+    require(is_write || (operation.operation == CU_STREAM_MEM_OP_WAIT_VALUE_32 &&
+                         operation.waitValue.flags == CU_STREAM_WAIT_VALUE_GEQ),
+            "The CPU device lacks that memory operation.");
+    const u64 address = is_write ? operation.writeValue.address : operation.waitValue.address;
+    const u32 value = is_write ? operation.writeValue.value : operation.waitValue.value;
+    require(address % sizeof value == 0, "The address is not aligned.");
+    const std::shared_ptr<Allocation> allocation = allocation_holding(address, sizeof value);
+    allocation->holds_signals = true;
+    return [=, &context, kept = allocation] {
+        const std::atomic_ref word(*reinterpret_cast<u32*>(address));
+        if (is_write) {
+            return word.store(value);
+        }
+        for (const Backoff backoff; static_cast<s32>(word - value) < 0 && !context.has_faulted();) {
+            backoff.pause();
+        }
+    };
+}
+
+void queue_memory_operations(CUstream handle, unsigned count, CUstreamBatchMemOpParams* operations,
+                             unsigned flags) {
+    require(operations != nullptr && flags == 0, "The list is null, or the flags are not 0.");
+    const std::shared_ptr<Stream> stream = stream_of(handle);
+    for (const CUstreamBatchMemOpParams& operation : std::span(operations, count)) {
+        stream->submit(signal_work(operation, stream->context()));
+    }
+}
+
 void create_event(CUevent* out, unsigned flags) {
     const int device = healthy_context()->device();
     publish(out, device, std::make_shared<Event>(device, (flags & CU_EVENT_DISABLE_TIMING) == 0));
@@ -178,6 +210,7 @@ void add_stream_entries(driver::Api& api) {
     api.StreamSynchronize = entry<synchronise_stream>;
     api.StreamWaitEvent = entry<wait_for_event>;
     api.StreamAddCallback = entry<add_callback>;
+    api.StreamBatchMemOp = entry<queue_memory_operations>;
     api.run_on_host = entry<run_on_host, CUstream, const Work&, std::span<const driver::HostUse>>;
     api.EventCreate = entry<create_event>;
     api.EventDestroy = entry<destroy<Event, CUevent>>;

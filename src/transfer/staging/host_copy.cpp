@@ -1,12 +1,11 @@
 #include "transfer/staging/host_copy.hpp"
 
-#include "base/error.hpp"
+#include "platform/cache_lines.hpp"
 #include "transfer/staging/copy_threads.hpp"
 
 #include <emmintrin.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cstring>
 
 namespace gx::transfer {
@@ -21,6 +20,33 @@ void stream_line(std::byte* to, const std::byte* from) noexcept {
     const auto* const in = reinterpret_cast<const __m128i*>(from);
     for (std::size_t i = 0; i < cache_line / sizeof(__m128i); ++i) {
         _mm_stream_si128(out + i, _mm_loadu_si128(in + i));
+    }
+}
+
+/// Leaves the copy in the cache that all cores share, where the device reads it fastest. In a
+/// core's own cache, it would read it at half the speed.
+void copy_demoting(void* to, const void* from, std::uint64_t bytes) noexcept {
+    constexpr std::uint64_t read_ahead = page;
+    constexpr std::uint64_t write_ahead = 16 * cache_line;
+    constexpr std::uint64_t demote_behind = 32 * cache_line;
+    auto* const target = static_cast<std::byte*>(to);
+    const auto* const source = static_cast<const std::byte*>(from);
+    std::uint64_t done = 0;
+    for (; done + cache_line <= bytes; done += cache_line) {
+        if (done + read_ahead < bytes) {
+            _mm_prefetch(reinterpret_cast<const char*>(source + done + read_ahead), _MM_HINT_T1);
+        }
+        if (done + write_ahead < bytes) {
+            platform::prefetch_for_writing(target + done + write_ahead);
+        }
+        std::memcpy(target + done, source + done, cache_line);
+        if (done >= demote_behind) {
+            platform::demote_cache_line(target + done - demote_behind);
+        }
+    }
+    std::memcpy(target + done, source + done, bytes - done);
+    for (done -= std::min(done, demote_behind); done < bytes; done += cache_line) {
+        platform::demote_cache_line(target + done);
     }
 }
 
@@ -40,10 +66,11 @@ void copy_streaming(void* to, const void* from, std::uint64_t bytes) noexcept {
     // The processor prefetches within each page, so reading four side by side keeps it busier.
     constexpr std::uint64_t stride = 4 * page;
     constexpr std::uint64_t ahead = 4 * cache_line;
-    for (; done + stride + ahead <= bytes; done += stride) {
+    for (; done + stride <= bytes; done += stride) {
         for (std::uint64_t line = done; line < done + page; line += cache_line) {
             for (std::uint64_t at = line; at < line + stride; at += page) {
-                _mm_prefetch(reinterpret_cast<const char*>(source + at + ahead), _MM_HINT_T0);
+                const std::uint64_t wanted = std::min(at + ahead, bytes);
+                _mm_prefetch(reinterpret_cast<const char*>(source + wanted), _MM_HINT_T0);
                 stream_line(target + at, source + at);
             }
         }
@@ -56,28 +83,11 @@ void copy_streaming(void* to, const void* from, std::uint64_t bytes) noexcept {
 }
 
 HostCopier copier_for_upload(std::uint64_t bytes) {
-    constexpr std::uint64_t long_transfer = std::uint64_t{48} << 20;
-    constexpr unsigned enough_to_saturate_memory = 8;
-    if (bytes < long_transfer || copy_threads_for(bytes) < enough_to_saturate_memory) {
-        return copy_streaming;
-    }
-    return [](void* to, const void* from, std::uint64_t size) noexcept {
-        std::memcpy(to, from, size);
-    };
-}
-
-void copy_together(void* to, const void* from, std::uint64_t bytes) noexcept {
-    constexpr std::uint64_t share = std::uint64_t{256} << 10;
-    std::atomic<std::uint64_t> next = 0;
-    const auto copy_shares = [&](bool) {
-        for (auto at = next.fetch_add(share); at < bytes; at = next.fetch_add(share)) {
-            copy_streaming(static_cast<std::byte*>(to) + at,
-                           static_cast<const std::byte*>(from) + at, std::min(share, bytes - at));
-        }
-    };
-    if (!attempt([&] { work_together(copy_threads_for(bytes), copy_shares); })) {
-        copy_shares(true);
-    }
+    // Demoting takes each thread longer, but spares the memory two of its three passes.
+    constexpr unsigned enough_to_saturate_memory = 10;
+    static const bool can_demote = platform::can_demote_cache_lines();
+    return can_demote && copy_threads_for(bytes) >= enough_to_saturate_memory ? copy_demoting
+                                                                              : copy_streaming;
 }
 
 } // namespace gx::transfer

@@ -10,11 +10,7 @@ void copy_streaming(void* to, const void* from, std::uint64_t bytes) noexcept;
 
 using HostCopier = void (*)(void* to, const void* from, std::uint64_t bytes) noexcept;
 
-/// How to fill the slots of an upload. Once memory sets the pace, it pays to leave them in the
-/// shared cache for the device to read.
+/// The fastest way to fill the slots of an upload of that size.
 HostCopier copier_for_upload(std::uint64_t bytes);
-
-/// A memcpy on several threads.
-void copy_together(void* to, const void* from, std::uint64_t bytes) noexcept;
 
 } // namespace gx::transfer
