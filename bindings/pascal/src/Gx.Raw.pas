@@ -758,7 +758,7 @@ var
   // The pattern is read before this returns.
   gx_fill_async: function(stream: gx_stream; &to: gx_device_ptr; pattern: Pointer;
     pattern_bytes: UInt64; count: UInt64): gx_status; cdecl;
-  // With host memory that is not pinned, this may wait for the stream.
+  // Host memory must stay valid and untouched until the stream has done the copy.
   gx_copy_region_async: function(stream: gx_stream; &to: Pgx_place; from: Pgx_place;
     row_bytes: UInt64; rows: UInt64; slices: UInt64): gx_status; cdecl;
   // Gives host memory that kernels reach, until the handle is released. `kind` is a GX_HOST_

@@ -465,7 +465,7 @@ internal static unsafe partial class Abi
         return result;
     }
 
-    // With host memory that is not pinned, this may wait for the stream.
+    // Host memory must stay valid and untouched until the stream has done the copy.
     public static int gx_copy_region_async(StreamHandle? stream, gx_place* to, gx_place* from, ulong row_bytes, ulong rows, ulong slices)
     {
         int result = Loader.Exports.gx_copy_region_async(GxHandle.ValueOf(stream), to, from, row_bytes, rows, slices);
