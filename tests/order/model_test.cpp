@@ -85,12 +85,14 @@ TEST(Model, FindsMemoryThatIsReusedTooEarlyAndShrinksTheScript) {
     with_stand_in([](StandIn& driver) {
         driver.most_delay_microseconds = 500;
         driver.says_all_is_done = true;
-        // An address that was overwritten would cause a fault, after which no script can be played.
-        const auto keeps_addresses_in_memory = [](const Step& step) {
-            return step.action == Action::launch_through_table ||
-                   step.action == Action::push_mirror;
+        // With these, the lie would end the process: by a wild address in reused memory, or by a
+        // copy of host memory that outlives the script.
+        const auto is_fatal = [](const Step& step) {
+            using enum Action;
+            return step.action == launch_through_table || step.action == push_mirror ||
+                   step.action == download || step.action == upload;
         };
-        const Script failure = Search("cuda:0").find_failure(1, 20'000, keeps_addresses_in_memory);
+        const Script failure = Search("cuda:0").find_failure(1, 20'000, is_fatal);
         EXPECT_FALSE(failure.empty());
         EXPECT_LT(failure.size(), script_length / 4) << to_text(failure);
     });
