@@ -8,8 +8,10 @@ gx_add_layer(cpu USES base platform driver ptx reflect SOURCES
   builtins/call.cpp
   builtins/device_runtime.cpp
   builtins/printf.cpp
+  checks/arena.cpp
   checks/barrier_check.cpp
   checks/block_checker.cpp
+  checks/claims.cpp
   checks/grid_checker.cpp
   checks/knowledge.cpp
   checks/overrun_check.cpp
@@ -18,6 +20,7 @@ gx_add_layer(cpu USES base platform driver ptx reflect SOURCES
   checks/race_rules.cpp
   checks/roots.cpp
   checks/signals.cpp
+  checks/stores.cpp
   checks/thread_order.cpp
   checks/touch.cpp
   checks/unset_check.cpp

@@ -53,6 +53,11 @@ std::unique_ptr<BlockWatcher> GridChecker::watch(Block& block) {
     return std::make_unique<BlockChecker>(*this, block);
 }
 
+Arena& GridChecker::make_arena() {
+    const std::lock_guard lock(mutex_);
+    return arenas_.emplace_back();
+}
+
 u64 GridChecker::value_of_root(u32 root) const {
     u64 value = 0;
     std::memcpy(&value, launch_.parameters.data() + launch_.kernel->plan->parameter_roots[root],
@@ -135,6 +140,7 @@ void GridChecker::limit_suspense() const {
 
 void GridChecker::check_streams(const Step& step) const {
     const std::string kernel = concat("kernel '", reflect::plain_name(launch_.kernel->name), "'");
+    const bool is_alone = !step.graph && stream_order::stands_alone(*step.operation);
     for (const auto& entry : memories_) {
         Allocation& allocation = *entry.second.allocation;
         const auto describe_site = [&](const Op& op, u64 address) {
@@ -142,8 +148,10 @@ void GridChecker::check_streams(const Step& step) const {
             return Footprint::Site{
                 kernel, concat(array != nullptr ? " " + array->name : "", " at ", describe(op))};
         };
-        if (!allocation.freed) {
-            allocation.recent_uses.add(allocation, step, entry.second.footprint(describe_site));
+        if (!allocation.freed && !(is_alone && allocation.recent_uses.all_precede(step))) {
+            allocation.recent_uses.add(
+                allocation, step,
+                entry.second.footprint(launch_.kernel->code.data(), describe_site));
         }
     }
 }

@@ -19,6 +19,9 @@ public:
     const Checking& checking() const { return checking_; }
     const Synchronisation& synchronisation() const { return synchronisation_; }
 
+    /// For one block checker. It lasts as long as the grid.
+    Arena& make_arena();
+
     /// Null if no allocation holds `place`.
     WatchedMemory* memory_at(const std::byte* place);
 
@@ -66,6 +69,7 @@ private:
     Mailboxes mailboxes_;
 
     std::mutex mutex_;
+    std::list<Arena> arenas_;
     std::map<u64, WatchedMemory, std::greater<>> memories_;
     std::optional<Error> suspicion_;
     const Allocation* suspect_memory_ = nullptr;

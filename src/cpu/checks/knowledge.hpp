@@ -11,6 +11,8 @@ struct Stamp {
     u32 block = 0;
     u32 clock = 0;
     u8 warp = 0;
+
+    bool operator==(const Stamp&) const = default;
 };
 
 /// A vector clock: for each thread of a grid, the time before which its accesses are known to have

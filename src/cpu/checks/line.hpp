@@ -1,9 +1,12 @@
 #pragma once
 
 #include "base/spin_lock.hpp"
+#include "cpu/checks/arena.hpp"
 #include "cpu/checks/knowledge.hpp"
 
-#include <vector>
+#include <algorithm>
+#include <memory>
+#include <span>
 
 // The record of what threads have done to memory. It is kept by lines of 64 bytes, and by runs of
 // lanes, so that a warp's usual access makes an entry or two and not 32.
@@ -73,8 +76,10 @@ struct LineAccess {
     }
 };
 
+struct Claims;
+
 struct Line {
-    ByteMask touched = 0;
+    ByteMask touched = 0; ///< By its entries.
     ByteMask written = 0;
 
     /// Where enough threads have done so that one more changes nothing. They are read without the
@@ -82,9 +87,16 @@ struct Line {
     std::atomic<ByteMask> settled_reads = 0;
     std::atomic<ByteMask> settled_atomics = 0;
 
-    std::vector<LineAccess> accesses; ///< Oldest first.
-    u32 generation = 0;               ///< For shared memory, which barriers wipe clean.
-    SpinLock lock;                    ///< For global memory.
+    LineAccess* entries = nullptr;
+    Claims* claims = nullptr;
+    u32 count = 0;
+    u32 generation = 0;           ///< For shared memory, which barriers wipe clean.
+    std::array<u16, 2> claimed{}; ///< The words that have a claim to read, and to write.
+    u8 capacity_bits = 0;         ///< There is room for 2 to this power, if for any.
+    SpinLock lock;                ///< For global memory.
+
+    /// Oldest first.
+    std::span<LineAccess> accesses() const { return {entries, count}; }
 
     /// Null for the kinds that never settle.
     std::atomic<ByteMask>* settled(AccessKind kind) {
@@ -93,17 +105,27 @@ struct Line {
                                                   : nullptr;
     }
 
-    void add(const LineAccess& access) {
+    void add(const LineAccess& access, Arena& arena) {
         touched |= access.bytes;
         written |= is_write(access.kind) ? access.bytes : 0;
-        accesses.push_back(access);
+        if (entries == nullptr || count >> capacity_bits != 0) {
+            // What is read is usually written next.
+            capacity_bits += entries != nullptr || !is_write(access.kind) ? 1 : 0;
+            auto* const room = arena.take<LineAccess>(std::size_t{1} << capacity_bits);
+            std::uninitialized_copy_n(entries, count, room);
+            entries = room;
+        }
+        std::construct_at(entries + count++, access);
+    }
+
+    void drop_empty_entries() {
+        count -= static_cast<u32>(std::ranges::remove(accesses(), 0U, &LineAccess::bytes).size());
     }
 
     void clear() {
-        touched = written = 0;
+        touched = written = count = 0;
         settled_reads.store(0, std::memory_order_relaxed);
         settled_atomics.store(0, std::memory_order_relaxed);
-        accesses.clear();
     }
 };
 

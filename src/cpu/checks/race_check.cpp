@@ -1,8 +1,10 @@
 #include "cpu/checks/race_check.hpp"
 
 #include "cpu/checks/runs.hpp"
+#include "cpu/checks/stores.hpp"
 
 #include <cstring>
+#include <xmmintrin.h>
 
 namespace gx::cpu {
 namespace {
@@ -20,57 +22,6 @@ AccessKind kind_of(const Op& op, const OpPlan& plan, Home home) {
         read = AccessKind::block_read;
     }
     return static_cast<AccessKind>(static_cast<u8>(read) + (writes ? 1 : 0));
-}
-
-bool store_the_same(const Warp& warp, const Op& op, u32 lane, u32 other) {
-    u64 differences = 0;
-    for (u32 element = 0; element < op.count; ++element) {
-        differences |= warp.value(op.in[1 + element], lane) ^ warp.value(op.in[1 + element], other);
-    }
-    return differences << (64 - 8 * op.memory.size) == 0;
-}
-
-template <class T>
-ByteMask store_as(const Warp& warp, std::byte* line, const LineAccess& access) {
-    ByteMask changed = 0;
-    for (u32 element = 0; element < access.op->count; ++element) {
-        const Word<T>* const values = warp.lanes<Word<T>>(access.op->in[1 + element]);
-        for (const u32 lane : Lanes(access.lanes)) {
-            const u32 offset = access.offset_of(lane) + element * u32{sizeof(T)};
-            const std::atomic_ref<T> place(*reinterpret_cast<T*>(line + offset));
-            const auto value = static_cast<T>(values[lane]);
-            changed |=
-                place.load(std::memory_order_relaxed) != value ? bytes_from(offset, sizeof(T)) : 0;
-            place.store(value, std::memory_order_release);
-        }
-    }
-    return changed;
-}
-
-/// Stores a run ahead of its op, so that the record and the memory agree for whoever looks next.
-/// Returns the bytes whose value is new.
-ByteMask store(const Warp& warp, std::byte* line, const LineAccess& access) {
-    switch (access.op->memory.size) {
-    case 1: return store_as<u8>(warp, line, access);
-    case 2: return store_as<u16>(warp, line, access);
-    case 4: return store_as<u32>(warp, line, access);
-    default: return store_as<u64>(warp, line, access);
-    }
-}
-
-/// The same for bytes that nothing has touched, where a plain copy often does.
-void store_first(const Warp& warp, std::byte* line, const LineAccess& access) {
-    const Slot slot = access.op->in[1];
-    const u32 first = *Lanes(access.lanes);
-    const u32 width = slot.bytes() / warp_size;
-    const auto count = static_cast<u32>(std::countr_one(access.lanes >> first));
-    if (access.op->count == 1 && access.size == width && access.stride == s64{width} &&
-        u64{access.lanes} >> first >> count == 0) {
-        std::memcpy(line + access.offset_of(first), warp.lanes<std::byte>(slot) + first * width,
-                    std::size_t{count} * width);
-    } else {
-        store(warp, line, access);
-    }
 }
 
 std::string deed_of(const LineAccess& access) {
@@ -102,14 +53,24 @@ const char* advice_for(const Race& race, const LineAccess& access) {
                : "Put __syncthreads between the two, or use atomics.";
 }
 
-constexpr auto always = [](u32 /*lane*/, u32 /*other*/) { return true; };
+/// Whether a line would hold only a few of its lanes.
+bool is_scattered(const Touch& touch) {
+    constexpr s64 far_apart = 16;
+    if (touch.spread.offsets == nullptr) {
+        return std::abs(touch.spread.stride) > far_apart;
+    }
+    const u32 first = *Lanes(touch.lanes);
+    const Mask others = touch.lanes & ~lane_bit(first);
+    return others == 0 ||
+           std::abs(touch.spread.place(*Lanes(others)) - touch.spread.place(first)) > far_apart;
+}
 
 } // namespace races
 } // namespace
 
 RaceCheck::RaceCheck(GridChecker& grid, Block& block, const ThreadOrder& order)
-    : grid_(grid), block_(block), order_(order),
-      rules_(order, grid.checking(), grid.synchronisation()),
+    : grid_(grid), block_(block), order_(order), arena_(grid.make_arena()),
+      rules_(order, grid.checking(), grid.synchronisation(), arena_),
       reports_(grid.checking().has(Check::races) || grid.checking().has(Check::warp_synchronous)),
       shared_lines_(block.memory().shared().size() / line_bytes + 1),
       zone_shift_(static_cast<u32>(std::bit_width(block.memory().shared().size() / 64))) {}
@@ -169,7 +130,7 @@ void RaceCheck::record_deferred() {
         if (deferred.spread.offsets != nullptr) {
             deferred.spread.offsets = deferred.offsets.data();
         }
-        for_each_run(deferred.spread, deferred.access, races::always,
+        for_each_run(deferred.spread, deferred.access, all_agree,
                      [&](std::byte* start, const LineAccess& run) {
                          record_run(nullptr, shared_line(start), start, run, true);
                      });
@@ -188,16 +149,82 @@ inline std::optional<Race> RaceCheck::record_run(const Warp* warp, Line& line, s
     std::unique_lock lock(line.lock, std::defer_lock);
     if (!is_shared) {
         lock.lock();
+        if ((line.claimed[0] | line.claimed[1]) != 0) {
+            revoke_claims(line, access.bytes, block_.launch().kernel->code.data(), arena_);
+        }
     }
     if ((line.touched & access.bytes) != 0) {
-        const ByteMask changed = is_store(access.kind) ? races::store(*warp, start, access) : 0;
+        const ByteMask changed = is_store(access.kind) ? store_run(*warp, start, access) : 0;
         return rules_.add(line, access, changed, is_shared);
     }
     if (is_store(access.kind)) {
-        races::store_first(*warp, start, access);
+        store_first_run(*warp, start, access);
     }
-    line.add(access);
+    line.add(access, arena_);
     return std::nullopt;
+}
+
+template <u32 words, bool is_write>
+Mask RaceCheck::claim_words(const Warp& warp, const LineAccess& access, const Touch& touch,
+                            Claim first) {
+    // Finding them all first lets their cache misses overlap.
+    std::array<Line*, warp_size> lines;
+    for (const u32 lane : Lanes(access.lanes)) {
+        lines[lane] = &touch.memory->lines.at(touch.spread.place(lane), arena_);
+        _mm_prefetch(reinterpret_cast<const char*>(lines[lane]), _MM_HINT_T0);
+    }
+    const Op& op = *access.op;
+    Mask refused = 0;
+    for (const u32 lane : Lanes(access.lanes)) {
+        std::byte* const place = touch.spread.place(lane);
+        const auto start = static_cast<u32>(reinterpret_cast<u64>(place) % line_bytes);
+        const ByteMask bytes = bytes_from(start, u64{words} * Claims::word_bytes);
+        Line& line = *lines[lane];
+        if (!is_write && (bytes & ~line.settled_reads.load(std::memory_order_relaxed)) == 0) {
+            continue;
+        }
+        const Claim own = first.of_lane(lane);
+        const u32 word = start / Claims::word_bytes;
+        const std::lock_guard lock(line.lock);
+        // A second write needs an entry, which remembers the first.
+        if ((line.touched & bytes) != 0 || !are_claims_only_of(own, line, word, words) ||
+            (is_write && is_claimed(line, true, word, words))) {
+            refused |= lane_bit(lane);
+            continue;
+        }
+        // See RaceRules::reads_own_store.
+        if (!is_write && is_claimed(line, true, word + words - 1, 1) &&
+            is_claimed(line, true, word, 1) &&
+            order_.is_current(line.claims->by_word[1][word].stamp())) {
+            continue;
+        }
+        add_claims(own, line, is_write, word, words, arena_);
+        for (u32 element = 0; is_write && element < op.count; ++element) {
+            const u64 value = warp.value(op.in[1 + element], lane);
+            std::memcpy(place + element * op.memory.size, &value, op.memory.size == 4 ? 4 : 8);
+        }
+    }
+    return refused;
+}
+
+Mask RaceCheck::claim(const Warp& warp, const LineAccess& access, const Touch& touch) {
+    const Function& function = *warp.frame().function;
+    const auto index = static_cast<std::size_t>(access.op - function.code.data());
+    if (!function.is_kernel || access.op->memory.size < Claims::word_bytes ||
+        !Claim::can_stand_for(access.stamp, index)) {
+        return access.lanes;
+    }
+    const Claim first(access.stamp, index);
+    const auto with_words = [&]<u32 words>() {
+        return is_write(access.kind) ? claim_words<words, true>(warp, access, touch, first)
+                                     : claim_words<words, false>(warp, access, touch, first);
+    };
+    switch (access.size / Claims::word_bytes) {
+    case 1: return with_words.operator()<1>();
+    case 2: return with_words.operator()<2>();
+    case 4: return with_words.operator()<4>();
+    default: return access.lanes;
+    }
 }
 
 void RaceCheck::record(Warp& warp, const Op& op, const Touch& touch) {
@@ -206,31 +233,33 @@ void RaceCheck::record(Warp& warp, const Op& op, const Touch& touch) {
         return;
     }
     const OpPlan& plan = plan_of(*warp.frame().function, op);
-    const LineAccess access{.op = &op,
-                            .stamp = order_.now(warp.index()),
-                            .lanes = touch.lanes,
-                            .size = static_cast<u8>(touch.size),
-                            .kind = races::kind_of(op, plan, touch.home),
-                            .is_signal = plan.is_signal,
-                            .feeds_collective = plan.feeds_collective};
+    LineAccess access{.op = &op,
+                      .stamp = order_.now(warp.index()),
+                      .lanes = touch.lanes,
+                      .size = static_cast<u8>(touch.size),
+                      .kind = races::kind_of(op, plan, touch.home),
+                      .is_signal = plan.is_signal,
+                      .feeds_collective = plan.feeds_collective};
     if (is_shared && defer(access, touch)) {
         return;
     }
     if (!is_shared && !touch.memory->may_be_written &&
         (access.kind == AccessKind::read || access.kind == AccessKind::block_read)) {
         if (grid_.checking().has(Check::streams)) {
-            for_each_run(touch.spread, access, races::always,
-                         [&](const std::byte* start, const LineAccess& run) {
-                             touch.memory->reads.at(start).add(run.bytes, op);
-                         });
+            for_each_line(touch.spread, access, [&](const std::byte* start, ByteMask bytes) {
+                touch.memory->reads.at(start, arena_).add(bytes, op);
+            });
         }
         return;
     }
+    if (!is_shared && is_plain(access.kind) && races::is_scattered(touch)) {
+        access.lanes = claim(warp, access, touch);
+    }
     const auto agree = [&](u32 lane, u32 other) {
-        return !is_store(access.kind) || races::store_the_same(warp, op, lane, other);
+        return !is_store(access.kind) || store_the_same(warp, op, lane, other);
     };
     for_each_run(touch.spread, access, agree, [&](std::byte* start, const LineAccess& run) {
-        Line& line = is_shared ? shared_line(start) : touch.memory->lines.at(start);
+        Line& line = is_shared ? shared_line(start) : touch.memory->lines.at(start, arena_);
         if (const std::optional<Race> race = record_run(&warp, line, start, run, is_shared)) {
             report(*race, run, touch, start);
         }

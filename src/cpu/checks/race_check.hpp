@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cpu/checks/claims.hpp"
 #include "cpu/checks/race_rules.hpp"
 #include "cpu/checks/touch.hpp"
 
@@ -44,6 +45,11 @@ private:
     bool defer(const LineAccess& access, const Touch& touch);
     void record_deferred();
 
+    /// Claims the words of a scattered access. Returns the lanes that could not.
+    Mask claim(const Warp& warp, const LineAccess& access, const Touch& touch);
+    template <u32 words, bool is_write>
+    Mask claim_words(const Warp& warp, const LineAccess& access, const Touch& touch, Claim first);
+
     Line& shared_line(const std::byte* start);
 
     /// Gives the race, if there is one. `warp` is needed only for a store.
@@ -56,6 +62,7 @@ private:
     GridChecker& grid_;
     Block& block_;
     const ThreadOrder& order_;
+    Arena& arena_;
     RaceRules rules_;
     const bool reports_;
 

@@ -91,7 +91,7 @@ bool RaceRules::reads_own_store(const Line& line, const LineAccess& read) const 
         return is_store(store.kind) && (read.bytes & ~(store.bytes & ~store.overwritten)) == 0 &&
                is_repeated_in(read, store) && order_.is_current(store.stamp);
     };
-    return std::ranges::any_of(line.accesses, is_own) ||
+    return std::ranges::any_of(line.accesses(), is_own) ||
            std::ranges::any_of(unlisted_stores_, [&](const auto& unlisted) {
                return unlisted.first == &line && is_own(unlisted.second);
            });
@@ -183,7 +183,7 @@ std::optional<Race> RaceRules::add(Line& line, const LineAccess& access, ByteMas
     ByteMask observed = 0;
     bool has_rivals = false;
     bool has_empty = false;
-    for (LineAccess& earlier : line.accesses | std::views::reverse) {
+    for (LineAccess& earlier : line.accesses() | std::views::reverse) {
         const ByteMask both = earlier.bytes & access.bytes;
         if (both == 0) {
             continue;
@@ -222,7 +222,7 @@ std::optional<Race> RaceRules::add(Line& line, const LineAccess& access, ByteMas
     }
     keep(line, access, witnesses, !has_rivals, is_shared);
     if (has_empty || access.is_signal) {
-        std::erase_if(line.accesses, [](const LineAccess& other) { return other.bytes == 0; });
+        line.drop_empty_entries();
     }
     return std::nullopt;
 }
@@ -241,12 +241,12 @@ void RaceRules::keep(Line& line, const LineAccess& access, const Witnesses& witn
         if (witnesses.count() > Witnesses::enough(is_intricate) + 1) {
             witnesses.oldest->bytes &= ~access.bytes;
         }
-        return line.add(access);
+        return line.add(access, arena_);
     }
     const bool has_warps = witnesses.warps.stands_for(access, is_intricate);
     const bool has_blocks = witnesses.blocks.stands_for(access, synchronisation_.has_device_fences);
     if (!has_warps && !has_blocks && !witnesses.lanes.stands_for(access, is_intricate)) {
-        return line.add(access);
+        return line.add(access, arena_);
     }
     std::atomic<ByteMask>* const settled = line.settled(access.kind);
     if (settled != nullptr && may_settle && (is_shared ? has_warps : has_blocks)) {

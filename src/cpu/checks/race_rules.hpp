@@ -20,8 +20,9 @@ struct Race {
 /// ordered before, or enough unordered ones that whatever races with it races with one of them.
 class RaceRules {
 public:
-    RaceRules(const ThreadOrder& order, Checking checking, Synchronisation synchronisation)
-        : order_(order), checking_(checking), synchronisation_(synchronisation) {}
+    RaceRules(const ThreadOrder& order, Checking checking, Synchronisation synchronisation,
+              Arena& arena)
+        : order_(order), checking_(checking), synchronisation_(synchronisation), arena_(arena) {}
 
     void start_block() { unlisted_stores_.clear(); }
 
@@ -53,6 +54,7 @@ private:
     const ThreadOrder& order_;
     const Checking checking_;
     const Synchronisation synchronisation_;
+    Arena& arena_;
 
     /// The latest stores that their lines had no need of, for reads_own_store.
     std::vector<std::pair<const Line*, LineAccess>> unlisted_stores_;

@@ -53,18 +53,26 @@ void ThreadOrder::start(u32 block) {
     }
 }
 
-std::vector<ThreadOrder::Thread>& ThreadOrder::threads_of(u32 warp) {
-    warps_[warp].threads.resize(warp_size);
-    return warps_[warp].threads;
+Mask ThreadOrder::separate(u32 warp, Mask lanes) {
+    std::vector<Thread>& threads = warps_[warp].threads;
+    if (threads.empty()) {
+        threads.emplace_back();
+    }
+    if (threads.size() == 1 && lanes == all_lanes) {
+        return lane_bit(0);
+    }
+    if (threads.size() == 1) {
+        threads.resize(warp_size, Thread(threads.front()));
+    }
+    return lanes;
 }
 
 template <class Change>
 void ThreadOrder::change_views(u32 warp, Mask lanes, const Change& change) {
-    std::vector<Thread>& threads = threads_of(warp);
     View before;
     const View* after = nullptr;
-    for (const u32 lane : Lanes(lanes)) {
-        View& view = threads[lane].view;
+    for (const u32 index : Lanes(separate(warp, lanes))) {
+        View& view = warps_[warp].threads[index].view;
         if (after != nullptr && view == before) {
             view = *after;
         } else {
@@ -83,8 +91,8 @@ ThreadOrder::View ThreadOrder::gather(u32 warp, Mask lanes) const {
     std::array<std::array<u32, warp_size>, scopes> fenced{};
     const View* previous = nullptr;
     for (const u32 lane : Lanes(lanes)) {
-        const Thread& thread = warps_[warp].threads[lane];
-        if (previous == nullptr || thread.view != *previous) {
+        const Thread& thread = thread_at(warp, lane);
+        if (previous == nullptr || (previous != &thread.view && thread.view != *previous)) {
             all |= thread.view;
         }
         previous = &thread.view;
@@ -122,9 +130,11 @@ void ThreadOrder::synchronise_lanes(u32 warp, Mask lanes) {
     if (!is_whole || has_views(warp)) {
         View all = gather(warp, lanes);
         all.known |= Knowledge::of_lanes(now(warp), is_whole ? 0 : lanes);
-        std::vector<Thread>& threads = threads_of(warp);
-        for (const u32 lane : Lanes(lanes)) {
-            threads[lane] = {all};
+        if (is_whole) {
+            warps_[warp].threads.clear();
+        }
+        for (const u32 index : Lanes(separate(warp, lanes))) {
+            warps_[warp].threads[index] = {all};
         }
     }
 }
@@ -137,7 +147,7 @@ void ThreadOrder::arrive(u32 barrier, u32 warp) {
 
 void ThreadOrder::leave(u32 barrier, u32 warp) {
     warps_[warp].barrier = tick(warp);
-    std::ranges::fill(threads_of(warp), Thread{barriers_[barrier]});
+    warps_[warp].threads.assign(1, Thread{barriers_[barrier]});
 }
 
 void ThreadOrder::fence(const Warp& warp, MemoryTraits fence) {
@@ -152,8 +162,9 @@ void ThreadOrder::fence(const Warp& warp, MemoryTraits fence) {
         }
     });
     tick(warp.index());
-    for (const u32 lane : Lanes(releases(fence.ordering) ? warp.active() : 0)) {
-        std::fill_n(warps_[warp.index()].threads[lane].fenced.begin(), widest + 1, clock_);
+    for (const u32 index :
+         Lanes(releases(fence.ordering) ? separate(warp.index(), warp.active()) : 0)) {
+        std::fill_n(warps_[warp.index()].threads[index].fenced.begin(), widest + 1, clock_);
     }
 }
 

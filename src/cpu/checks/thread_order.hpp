@@ -41,9 +41,7 @@ public:
 
     /// Whether its lanes may know more than that, each for itself.
     bool has_views(u32 warp) const { return !warps_[warp].threads.empty(); }
-    const Knowledge& known_to(u32 warp, u32 lane) const {
-        return warps_[warp].threads[lane].view.known;
-    }
+    const Knowledge& known_to(u32 warp, u32 lane) const { return thread_at(warp, lane).view.known; }
 
     void synchronise_block();
     void synchronise_lanes(u32 warp, Mask lanes);
@@ -87,10 +85,16 @@ private:
         u32 barrier = 0;
         u32 synchronised = 0;
         u32 met = 0;
-        std::vector<Thread> threads; ///< Empty until one has a view of its own.
+        std::vector<Thread> threads; ///< None until one has a view, and one while all are alike.
     };
 
-    std::vector<Thread>& threads_of(u32 warp);
+    const Thread& thread_at(u32 warp, u32 lane) const {
+        return warps_[warp].threads[lane & (warps_[warp].threads.size() - 1)];
+    }
+
+    /// Gives `lanes` states that no other lane has, and returns the indices of those.
+    Mask separate(u32 warp, Mask lanes);
+
     u32 tick(u32 warp) { return warps_[warp].synchronised = ++clock_; }
 
     /// All that the lanes know between them, beyond what the whole block does.

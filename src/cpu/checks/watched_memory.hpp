@@ -20,10 +20,10 @@ public:
         directory_.clear();
     }
 
-    Record& at(const std::byte* place) {
+    Record& at(const std::byte* place, Arena& arena) {
         const u64 index = reinterpret_cast<u64>(place) / line_bytes - first_;
         Record* const page = entry_of(index / page_lines).load(std::memory_order_acquire);
-        return (page != nullptr ? page : add_page(index / page_lines))[index % page_lines];
+        return (page != nullptr ? page : add_page(index / page_lines, arena))[index % page_lines];
     }
 
     /// Calls `visit` with each record that has been made, and its line's address, in order.
@@ -44,19 +44,23 @@ private:
         return std::atomic_ref(reinterpret_cast<Record**>(directory_.data())[number]);
     }
 
-    [[gnu::noinline]] Record* add_page(u64 number) {
+    [[gnu::noinline]] Record* add_page(u64 number, Arena& arena) {
         const std::lock_guard lock(mutex_);
-        const u64 lines = std::min(page_lines, count_ - number * page_lines);
-        Record* const page = pages_.try_emplace(number, lines).first->second.data();
-        entry_of(number).store(page, std::memory_order_release);
-        return page;
+        std::span<Record>& page = pages_[number];
+        if (page.empty()) {
+            const u64 lines = std::min(page_lines, count_ - number * page_lines);
+            page = {arena.take<Record>(lines), lines};
+            std::ranges::uninitialized_default_construct(page);
+            entry_of(number).store(page.data(), std::memory_order_release);
+        }
+        return page.data();
     }
 
     const u64 first_;
     const u64 count_;
     Storage directory_;
     std::mutex mutex_;
-    std::map<u64, std::vector<Record>> pages_;
+    std::map<u64, std::span<Record>> pages_;
 };
 
 /// All that is kept of a line that the kernel cannot write.
@@ -78,8 +82,9 @@ struct WatchedMemory {
         : allocation(std::move(watched)), may_be_written(can_be_written), lines(*allocation),
           reads(*allocation) {}
 
-    /// `describe` is given an op, and an address that it used.
-    Footprint footprint(FunctionRef<Footprint::Site(const Op&, u64)> describe) const;
+    /// `code` is the kernel's. `describe` is given an op, and an address that it used.
+    Footprint footprint(const Op* code,
+                        FunctionRef<Footprint::Site(const Op&, u64)> describe) const;
 
     const std::shared_ptr<Allocation> allocation;
     const bool may_be_written;

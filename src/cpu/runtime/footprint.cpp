@@ -81,6 +81,11 @@ bool Footprint::covers(const Footprint& other) const {
     });
 }
 
+bool RecentUses::all_precede(const Step& step) {
+    const std::lock_guard lock(mutex_);
+    return std::ranges::all_of(uses_, [&](const Use& use) { return use.step.precedes(step); });
+}
+
 void RecentUses::add(const Allocation& allocation, const Step& step, Footprint footprint) {
     if (allocation.holds_signals) {
         return;

@@ -48,6 +48,8 @@ private:
 /// The uses of an allocation that later work may not be ordered after.
 class RecentUses {
 public:
+    bool all_precede(const Step& step);
+
     /// Throws at a hazard.
     void add(const Allocation& allocation, const Step& step, Footprint footprint);
 

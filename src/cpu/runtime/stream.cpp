@@ -50,6 +50,7 @@ bool Stream::query(Position position) {
 }
 
 void Stream::wait(Position position) {
+    stream_order::note_awaited({id_, position});
     await(position);
     stream_order::note_seen({id_, position});
 }

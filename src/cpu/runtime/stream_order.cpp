@@ -78,6 +78,16 @@ struct Ledger {
         }
     }
 
+    /// It is enough to look at the first of each stream.
+    bool all_unfinished_follow(const Operation& operation) const {
+        return std::ranges::all_of(unseen, [&](const auto& stream) {
+            const auto first = std::ranges::partition_point(stream.second, [&](const auto& other) {
+                return !unfinished.contains(other->queued_at);
+            });
+            return first == stream.second.end() || operation.precedes(**first);
+        });
+    }
+
     void mark_seen(StreamPoint point) {
         const auto found = unseen.find(point.stream);
         if (found == unseen.end()) {
@@ -130,6 +140,28 @@ void note_ended(const Operation& operation) noexcept {
     const std::lock_guard lock(ledger.mutex);
     ledger.unfinished.erase(operation.queued_at);
     ledger.some_ended.notify_all();
+}
+
+void note_awaited(StreamPoint point) noexcept {
+    if (!is_followed()) {
+        return;
+    }
+    Ledger& ledger = immortal<Ledger>();
+    const std::lock_guard lock(ledger.mutex);
+    if (const auto found = ledger.unseen.find(point.stream); found != ledger.unseen.end()) {
+        for (const std::shared_ptr<Operation>& operation : found->second) {
+            if (operation->point.position > point.position) {
+                break;
+            }
+            operation->is_awaited = true;
+        }
+    }
+}
+
+bool stands_alone(const Operation& operation) {
+    Ledger& ledger = immortal<Ledger>();
+    const std::lock_guard lock(ledger.mutex);
+    return operation.is_awaited && ledger.all_unfinished_follow(operation);
 }
 
 void note_seen(StreamPoint point) noexcept {

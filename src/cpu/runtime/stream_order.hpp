@@ -26,6 +26,7 @@ struct Operation {
     std::vector<StreamPoint> after; ///< What it follows on other streams, directly or not.
     u64 queued_at = 0;
     std::atomic<u64> seen_at = ~u64{0}; ///< When the host learned that it had ended.
+    bool is_awaited = false;
 
     bool precedes(const Operation& later) const;
 };
@@ -52,10 +53,17 @@ std::shared_ptr<const Operation> note_queued(int device, StreamPoint point,
                                              std::optional<StreamPoint> awaited);
 void note_ended(const Operation& operation) noexcept;
 
+/// The host has begun to wait for the stream to get so far.
+void note_awaited(StreamPoint point) noexcept;
+
 /// The host has learned that the stream has got so far.
 void note_seen(StreamPoint point) noexcept;
 
 bool is_followed() noexcept;
+
+/// Whether the host is waiting for it, and all other unfinished work comes after it. Then so will
+/// all that is yet to be queued, and what it has touched need not be remembered.
+bool stands_alone(const Operation& operation);
 
 /// Whether all the work that is still to end comes after it.
 bool is_history(const Operation& operation);
