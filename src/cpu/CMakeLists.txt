@@ -17,6 +17,7 @@ gx_add_layer(cpu USES base platform driver ptx reflect SOURCES
   checks/overrun_check.cpp
   checks/plan.cpp
   checks/race_check.cpp
+  checks/race_report.cpp
   checks/race_rules.cpp
   checks/roots.cpp
   checks/signals.cpp

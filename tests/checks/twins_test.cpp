@@ -98,7 +98,7 @@ using EachCheck = CheckedTest;
 
 TEST_F(EachCheck, WorksAloneAndCanBeTurnedOff) {
     const std::map<std::string, CpuChecks> owners = {
-        {"volatile_for_a_barrier", CpuChecks::races},
+        {"no_syncwarp", CpuChecks::races},
         {"plain_sum_of_blocks", CpuChecks::races},
         {"warp_synchronous_sum", CpuChecks::warp_synchronous},
         {"halo_is_never_loaded", CpuChecks::unset},

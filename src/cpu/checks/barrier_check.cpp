@@ -21,7 +21,7 @@ BarrierCheck::BarrierCheck(const GridChecker& grid, Block& block)
 void BarrierCheck::start_block() {
     arrivals_.fill({});
     for (WarpState& warp : warps_) {
-        warp.latest_stores.fill({});
+        warp.latest_steps.fill({});
     }
 }
 
@@ -29,10 +29,10 @@ std::string BarrierCheck::name_of(u32 thread) const {
     return "thread " + to_text(position_in(block_.launch().block, thread));
 }
 
-void BarrierCheck::note_store(const Warp& warp, const Op& op) {
+void BarrierCheck::note_step(const Warp& warp, const Op& op) {
     if (warp.frame().caller == nullptr && op.window != window::local) {
         WarpState& state = warps_[warp.index()];
-        state.latest_stores[state.next_store++ % state.latest_stores.size()] = {&op, warp.active()};
+        state.latest_steps[state.next_step++ % state.latest_steps.size()] = {&op, warp.active()};
     }
 }
 
@@ -59,8 +59,8 @@ bool BarrierCheck::leads_to(const Op& from, const Op& to) {
     return reached[static_cast<std::size_t>(&to - code.data())];
 }
 
-/// A compiler makes one store of that before an early return and the kernel's last. It then stores
-/// a register that each way has set for itself.
+/// Where a default is stored before an early return, a compiler makes one store of that and the
+/// kernel's last.
 bool BarrierCheck::may_be_merged(const Op& store, const Op& barrier) {
     const std::vector<Op>& code = block_.launch().kernel->code;
     const Op* start = code.data();
@@ -72,16 +72,21 @@ bool BarrierCheck::may_be_merged(const Op& store, const Op& barrier) {
     const auto sets_value = [&](const Op& op) {
         return std::ranges::count(op.out, store.in[1]) != 0;
     };
-    return !leads_to(barrier, barrier) && std::none_of(start, &store, sets_value) &&
-           std::any_of(code.data(), start,
-                       [&](const Op& op) { return sets_value(op) && leads_to(barrier, op); });
+    const auto sets_default = [&](const Op& op) {
+        return sets_value(op) && op.role == Role::copy && op.in[0].bank == Bank::constant;
+    };
+    const auto sets_result = [&](const Op& op) { return sets_value(op) && leads_to(barrier, op); };
+    return store.role == Role::store && !leads_to(barrier, barrier) &&
+           std::none_of(start, &store, sets_value) &&
+           std::any_of(code.data(), start, sets_default) &&
+           std::any_of(code.data(), start, sets_result);
 }
 
-std::optional<BarrierCheck::Store> BarrierCheck::find_bypass(u32 warp, Mask lanes, const Op& op) {
-    for (const Store& store : warps_[warp].latest_stores) {
-        if ((store.lanes & lanes) != 0 && leads_to(op, *store.op) && !leads_to(*store.op, op) &&
-            (op.role == Role::shuffle || op.role == Role::vote || !may_be_merged(*store.op, op))) {
-            return Store{store.op, store.lanes & lanes};
+std::optional<BarrierCheck::Step> BarrierCheck::find_bypass(u32 warp, Mask lanes, const Op& op) {
+    for (const Step& step : warps_[warp].latest_steps) {
+        if ((step.lanes & lanes) != 0 && leads_to(op, *step.op) && !leads_to(*step.op, op) &&
+            (op.role == Role::shuffle || op.role == Role::vote || !may_be_merged(*step.op, op))) {
+            return Step{step.op, step.lanes & lanes};
         }
     }
     return std::nullopt;
@@ -123,19 +128,19 @@ void BarrierCheck::release(u32 barrier) {
         return;
     }
     for (const std::unique_ptr<Warp>& warp : block_.warps()) {
-        const std::optional<Store> store =
+        const std::optional<Step> step =
             warp->live() != all_lanes ? find_bypass(warp->index(), ~warp->live(), *first.in_kernel)
                                       : std::nullopt;
-        if (store) {
+        if (step) {
             throw block_.error_of(
                 grid_.describe(*first.op), first.thread,
                 {CUDA_ERROR_LAUNCH_FAILED, 0, "has a divergent barrier",
                  concat("It was skipped by ",
-                        name_of(warp->index() * warp_size + *Lanes(store->lanes)),
-                        ", which went on to ", grid_.describe(*store->op),
+                        name_of(warp->index() * warp_size + *Lanes(step->lanes)),
+                        ", which went on to ", grid_.describe(*step->op),
                         ". All of a block's threads must come to the same __syncthreads.")});
         }
-        warps_[warp->index()].latest_stores.fill({});
+        warps_[warp->index()].latest_steps.fill({});
     }
 }
 
@@ -180,9 +185,9 @@ void BarrierCheck::meet(const Warp& warp, const Op& op) {
             }
         }
         if (const Mask exited = mask & ~warp.live()) {
-            if (const auto store = find_bypass(warp.index(), exited, outermost(warp, op))) {
-                throw misuse(*Lanes(store->lanes),
-                             "skipped the call and went on to " + grid_.describe(*store->op));
+            if (const auto step = find_bypass(warp.index(), exited, outermost(warp, op))) {
+                throw misuse(*Lanes(step->lanes),
+                             "skipped the call and went on to " + grid_.describe(*step->op));
             }
         }
         left &= ~mask;

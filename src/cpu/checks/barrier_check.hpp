@@ -16,7 +16,7 @@ public:
     void start_block();
 
     /// Call these before the op runs.
-    void note_store(const Warp& warp, const Op& op);
+    void note_step(const Warp& warp, const Op& op);
     void arrive(const Warp& warp, const Op& op);
     void offer(const Warp& warp, const Op& op);
 
@@ -33,19 +33,20 @@ private:
         u32 count = 0;
     };
 
-    struct Store {
+    /// A store or a branch, which shows where lanes have been.
+    struct Step {
         const Op* op = nullptr;
         Mask lanes = 0;
     };
 
     struct WarpState {
-        std::array<Store, 4> latest_stores; ///< By the kernel's own code, since the last barrier.
-        u32 next_store = 0;
+        std::array<Step, 4> latest_steps; ///< By the kernel's own code, since the last barrier.
+        u32 next_step = 0;
         std::array<const Op*, warp_size> collectives{}; ///< Where lanes wait for others.
     };
 
-    /// A store by some of `lanes` that comes after `op` in the kernel, and never before it.
-    std::optional<Store> find_bypass(u32 warp, Mask lanes, const Op& op);
+    /// A step by some of `lanes` that comes after `op` in the kernel, and never before it.
+    std::optional<Step> find_bypass(u32 warp, Mask lanes, const Op& op);
     bool may_be_merged(const Op& store, const Op& barrier);
     bool leads_to(const Op& from, const Op& to);
     std::string name_of(u32 thread) const;

@@ -63,6 +63,9 @@ void BlockChecker::run(Warp& warp, const Op& op) {
         if (grid_.has_suspicion()) {
             grid_.limit_suspense();
         }
+        if (barriers_) {
+            barriers_->note_step(warp, op);
+        }
         return op.run(warp, op);
     case Role::call:
         unset_.require_set(warp, op, 0, 1, "as a function's address");
@@ -123,7 +126,7 @@ void BlockChecker::run_access(Warp& warp, const Op& op) {
         }
     }
     if (barriers_ && op.role != Role::load) {
-        barriers_->note_store(warp, op);
+        barriers_->note_step(warp, op);
     }
 
     if (op.memory.ordering == Ordering::weak || !races_) {
@@ -155,7 +158,9 @@ void BlockChecker::run_on(Warp& warp, const Op& op, Touches touches) {
     } else if (op.role == Role::atomic) {
         unset_.before_atomic(warp, op, touches);
     }
-    op.run(warp, op);
+    Op located = op;
+    located.renews_pattern = false; // Finding the touches has seen to that.
+    op.run(warp, located);
     if (op.role == Role::load || op.role == Role::surface_load) {
         unset_.after_load(warp, op, touches);
     } else if (op.role == Role::fetch) {
@@ -204,17 +209,15 @@ void BlockChecker::finish(Warp& warp, const Op& op) {
     if (!races_) {
         return;
     }
-    if (op.role != Role::warp_barrier) {
-        if ((warp.live() & ~warp.members[warp.first_lane()]) == 0) {
-            order_.note_meeting(warp.index());
-        }
-        return;
-    }
-    races_->catch_up();
     for (Mask left = warp.active(); left != 0;) {
         const Mask lanes = warp.members[*Lanes(left)] | lane_bit(*Lanes(left));
-        order_.synchronise_lanes(warp.index(), (warp.live() & ~lanes) == 0 ? all_lanes : lanes);
         left &= ~lanes;
+        if (op.role == Role::warp_barrier) {
+            races_->catch_up();
+            order_.synchronise_lanes(warp.index(), (warp.live() & ~lanes) == 0 ? all_lanes : lanes);
+        } else {
+            order_.meet(warp, lanes);
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cpu/checks/line.hpp"
+#include "cpu/checks/touch.hpp"
 
 // Where a warp's lanes are scattered, each would need an entry of its own in another line. But most
 // such words are used by one thread alone. It claims them, at 8 bytes for a read or a write, and
@@ -57,31 +57,10 @@ struct Claims {
     std::array<std::array<Claim, words>, 2> by_word;
 };
 
-// These take `count` words from `word` on.
-
-inline bool is_claimed(const Line& line, bool is_write, u32 word, u32 count) {
-    return (line.claimed[is_write ? 1 : 0] >> word) % (1U << count) != 0;
-}
-
-inline bool are_claims_only_of(Claim thread, const Line& line, u32 word, u32 count) {
-    for (u32 index = word; index < word + count; ++index) {
-        for (const bool is_write : {false, true}) {
-            if (is_claimed(line, is_write, index, 1) &&
-                !line.claims->by_word[is_write ? 1 : 0][index].has_thread_of(thread)) {
-                return false;
-            }
-        }
-    }
-    return true;
-}
-
-inline void add_claims(Claim claim, Line& line, bool is_write, u32 word, u32 count, Arena& arena) {
-    if (line.claims == nullptr) {
-        line.claims = new (arena.take<Claims>(1)) Claims;
-    }
-    line.claimed[is_write ? 1 : 0] |= static_cast<u16>(((1U << count) - 1) << word);
-    std::fill_n(&line.claims->by_word[is_write ? 1 : 0][word], count, claim);
-}
+/// Claims the words of a plain access to global memory, if it is scattered. Returns the lanes that
+/// need entries instead.
+Mask claim_words(const Warp& warp, const LineAccess& access, const Touch& touch,
+                 const ThreadOrder& order, Arena& arena);
 
 /// The entry that a claim stands for. `code` is the kernel's.
 LineAccess entry_for(const Line& line, bool is_write, u32 word, const Op* code);

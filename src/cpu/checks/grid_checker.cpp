@@ -116,7 +116,7 @@ std::string GridChecker::describe(const Op& op) const {
     return launch_.program->describe_origin(launch_.program->function_of(op), op);
 }
 
-void GridChecker::suspect(const Error& error, const Allocation* memory) {
+void GridChecker::suspect(const Error& error, std::optional<const Allocation*> memory) {
     const std::lock_guard lock(mutex_);
     if (!suspicion_) {
         suspicion_ = error;
@@ -127,7 +127,7 @@ void GridChecker::suspect(const Error& error, const Allocation* memory) {
 
 void GridChecker::explain_by_race(const Allocation* memory) {
     const std::lock_guard lock(mutex_);
-    is_explained_ = is_explained_ || !suspicion_ || memory == suspect_memory_;
+    is_explained_ = is_explained_ || suspect_memory_.value_or(memory) == memory;
 }
 
 void GridChecker::limit_suspense() const {
@@ -157,15 +157,15 @@ void GridChecker::check_streams(const Step& step) const {
 }
 
 void GridChecker::conclude(std::exception_ptr failure) {
-    const bool is_unset = suspicion_ && !(failure && is_explained_);
+    const bool is_confirmed = suspicion_ && !(failure && is_explained_);
     const Step* const step = checking_.has(Check::streams) ? stream_order::current_step() : nullptr;
-    if (step != nullptr && (is_unset || !failure)) {
+    if (step != nullptr && (is_confirmed || !failure)) {
         check_streams(*step);
     }
-    if (!is_unset) {
+    if (!is_confirmed) {
         return;
     }
-    if (step != nullptr && suspect_memory_ != nullptr) {
+    if (step != nullptr && suspect_memory_.value_or(nullptr) != nullptr) {
         // Likewise, what was to set the memory may be on another stream. Its report comes first.
         stream_order::let_others_catch_up(*step->operation);
     }

@@ -44,9 +44,10 @@ public:
 
     // A read that races with the first write finds the memory unset, if it happens to come first.
     // So the use of an unset value is only a suspicion, while the grid runs on to show such a race.
-    // `memory` is the allocation, or null for shared memory.
+    // So is a warp-synchronous race, which any other race outranks. `memory` is the allocation,
+    // null for shared memory, or nothing for any.
 
-    void suspect(const Error& error, const Allocation* memory);
+    void suspect(const Error& error, std::optional<const Allocation*> memory);
     void explain_by_race(const Allocation* memory);
     bool has_suspicion() const { return suspected_at_.load(std::memory_order_relaxed) != 0; }
 
@@ -72,7 +73,7 @@ private:
     std::list<Arena> arenas_;
     std::map<u64, WatchedMemory, std::greater<>> memories_;
     std::optional<Error> suspicion_;
-    const Allocation* suspect_memory_ = nullptr;
+    std::optional<const Allocation*> suspect_memory_;
     bool is_explained_ = false;
     std::atomic<u64> suspected_at_ = 0;
 };

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "cpu/checks/claims.hpp"
 #include "cpu/checks/race_rules.hpp"
 #include "cpu/checks/touch.hpp"
 
@@ -45,19 +44,14 @@ private:
     bool defer(const LineAccess& access, const Touch& touch);
     void record_deferred();
 
-    /// Claims the words of a scattered access. Returns the lanes that could not.
-    Mask claim(const Warp& warp, const LineAccess& access, const Touch& touch);
-    template <u32 words, bool is_write>
-    Mask claim_words(const Warp& warp, const LineAccess& access, const Touch& touch, Claim first);
-
     Line& shared_line(const std::byte* start);
 
     /// Gives the race, if there is one. `warp` is needed only for a store.
     std::optional<Race> record_run(const Warp* warp, Line& line, std::byte* start,
                                    const LineAccess& access, bool is_shared);
 
-    [[noreturn]] void report(const Race& race, const LineAccess& access, const Touch& touch,
-                             const std::byte* start) const;
+    /// Throws, unless it is warp-synchronous and a worse one may yet be found.
+    void report(const Warp& warp, const Race& race, const Touch& touch, const std::byte* start);
 
     GridChecker& grid_;
     Block& block_;

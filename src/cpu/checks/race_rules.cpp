@@ -15,6 +15,11 @@ bool is_repeated_in(const LineAccess& part, const LineAccess& whole) {
            (part.lanes & ~whole.lanes) == 0;
 }
 
+bool may_be_on_flag(const LineAccess& earlier, const LineAccess& access) {
+    return is_atomic(earlier.kind) || (earlier.kind == AccessKind::volatile_write &&
+                                       !is_same_warp(earlier.stamp, access.stamp));
+}
+
 /// A store's bytes are kept once more after their value has gone, since a store that races with it
 /// may have the value that came next.
 void supersede(LineAccess& earlier, ByteMask ordered, ByteMask changed) {
@@ -154,27 +159,33 @@ ByteMask RaceRules::unordered_by_lanes(const LineAccess& earlier, const LineAcce
     return unordered;
 }
 
-std::optional<Race> RaceRules::race_on(ByteMask bytes, const LineAccess& earlier,
-                                       const LineAccess& access) const {
+[[gnu::noinline]] std::optional<Race> RaceRules::race_on(ByteMask bytes, const LineAccess& earlier,
+                                                         const LineAccess& access) {
     const bool is_warp_synchronous = is_same_warp(earlier.stamp, access.stamp) &&
                                      !is_atomic(std::max(earlier.kind, access.kind)) &&
                                      !is_plain(std::max(earlier.kind, access.kind));
-    if (!checking_.has(is_warp_synchronous ? Check::warp_synchronous : Check::races)) {
+    if (is_warp_synchronous ? !seeks_lesser_race_ : !checking_.has(Check::races)) {
         return std::nullopt;
     }
     for (const u32 lane : Lanes(access.lanes)) {
         for (const u32 other : Lanes(earlier.lanes & ~lanes_before(earlier, access, lane))) {
             if (const ByteMask both = bytes & access.bytes_of(lane) & earlier.bytes_of(other)) {
                 const auto byte = static_cast<u32>(std::countr_zero(both));
-                return Race{earlier, other, lane, byte, is_warp_synchronous};
+                const Race race{earlier, access, other, lane, byte, is_warp_synchronous};
+                if (!is_warp_synchronous) {
+                    return race;
+                }
+                lesser_race_ = race;
+                seeks_lesser_race_ = false;
+                return std::nullopt;
             }
         }
     }
     return std::nullopt;
 }
 
-std::optional<Race> RaceRules::add(Line& line, const LineAccess& access, ByteMask changed,
-                                   bool is_shared) {
+[[gnu::flatten, gnu::noinline]] std::optional<Race>
+RaceRules::add(Line& line, const LineAccess& access, ByteMask changed, bool is_shared) {
     const bool reads_data = !is_write(access.kind) && !is_atomic(access.kind);
     if (reads_data && (line.written & access.bytes) != 0 && reads_own_store(line, access)) {
         return std::nullopt;
@@ -202,7 +213,7 @@ std::optional<Race> RaceRules::add(Line& line, const LineAccess& access, ByteMas
         }
         if (is_rival) {
             has_rivals = true;
-            ByteMask racing = is_plain(earlier.kind) ? unordered : unordered & ~observed;
+            ByteMask racing = may_be_on_flag(earlier, access) ? unordered & ~observed : unordered;
             if (is_store(earlier.kind) && is_store(access.kind)) {
                 racing &= changed | earlier.overwritten;
             }

@@ -8,6 +8,7 @@ namespace gx::cpu {
 
 struct Race {
     LineAccess earlier;
+    LineAccess later;
     u32 earlier_lane = 0;
     u32 lane = 0;
     u32 byte = 0; ///< Within the line.
@@ -30,6 +31,10 @@ public:
     /// not what was there.
     std::optional<Race> add(Line& line, const LineAccess& access, ByteMask changed, bool is_shared);
 
+    /// Gives the first warp-synchronous race, once. `add` goes on past those, to find a worse one.
+    bool has_lesser_race() const { return lesser_race_.has_value(); }
+    Race take_lesser_race() { return *std::exchange(lesser_race_, std::nullopt); }
+
 private:
     class Witnesses;
 
@@ -44,9 +49,9 @@ private:
     ByteMask unordered_by_lanes(const LineAccess& earlier, const LineAccess& access,
                                 Mask before_warp) const;
 
-    /// Nothing if it is of a kind that is turned off.
+    /// Nothing if it is warp-synchronous, or of a kind that is turned off.
     std::optional<Race> race_on(ByteMask bytes, const LineAccess& earlier,
-                                const LineAccess& access) const;
+                                const LineAccess& access);
 
     void keep(Line& line, const LineAccess& access, const Witnesses& witnesses, bool may_settle,
               bool is_shared);
@@ -55,6 +60,9 @@ private:
     const Checking checking_;
     const Synchronisation synchronisation_;
     Arena& arena_;
+
+    std::optional<Race> lesser_race_;
+    bool seeks_lesser_race_ = checking_.has(Check::warp_synchronous);
 
     /// The latest stores that their lines had no need of, for reads_own_store.
     std::vector<std::pair<const Line*, LineAccess>> unlisted_stores_;

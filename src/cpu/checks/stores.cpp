@@ -3,9 +3,16 @@
 #include "cpu/codegen/lanewise.hpp"
 
 #include <cstring>
+#include <emmintrin.h>
 
 namespace gx::cpu {
 namespace {
+
+ByteMask nonzero_bytes(u64 word) {
+    const __m128i are_zero =
+        _mm_cmpeq_epi8(_mm_cvtsi64_si128(static_cast<s64>(word)), _mm_setzero_si128());
+    return static_cast<u8>(~_mm_movemask_epi8(are_zero));
+}
 
 template <class T>
 ByteMask store_as(const Warp& warp, std::byte* line, const LineAccess& run) {
@@ -16,8 +23,7 @@ ByteMask store_as(const Warp& warp, std::byte* line, const LineAccess& run) {
             const u32 offset = run.offset_of(lane) + element * u32{sizeof(T)};
             const std::atomic_ref<T> place(*reinterpret_cast<T*>(line + offset));
             const auto value = static_cast<T>(values[lane]);
-            changed |=
-                place.load(std::memory_order_relaxed) != value ? bytes_from(offset, sizeof(T)) : 0;
+            changed |= nonzero_bytes(place.load(std::memory_order_relaxed) ^ value) << offset;
             place.store(value, std::memory_order_release);
         }
     }

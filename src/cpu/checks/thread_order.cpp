@@ -139,6 +139,27 @@ void ThreadOrder::synchronise_lanes(u32 warp, Mask lanes) {
     }
 }
 
+void ThreadOrder::meet(const Warp& warp, Mask lanes) {
+    WarpState& state = warps_[warp.index()];
+    if ((warp.live() & ~lanes) == 0) {
+        state.met = ++clock_;
+    }
+    if (state.threads.size() != warp_size) {
+        return;
+    }
+    Knowledge all;
+    const Knowledge* previous = &all;
+    for (const u32 lane : Lanes(lanes)) {
+        const Knowledge& known = state.threads[lane].view.known;
+        if (known != *std::exchange(previous, &known)) {
+            all |= known;
+        }
+    }
+    for (const u32 lane : Lanes(lanes)) {
+        state.threads[lane].view.known = all;
+    }
+}
+
 void ThreadOrder::arrive(u32 barrier, u32 warp) {
     tick(warp);
     barriers_[barrier] |= gather(warp, all_lanes);

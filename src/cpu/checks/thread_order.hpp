@@ -45,7 +45,10 @@ public:
 
     void synchronise_block();
     void synchronise_lanes(u32 warp, Mask lanes);
-    void note_meeting(u32 warp) { warps_[warp].met = ++clock_; }
+
+    /// A shuffle or a vote does not order the lanes' own accesses. But one lane often reads a flag
+    /// for the rest, in cooperative groups too, so what it has acquired is passed on.
+    void meet(const Warp& warp, Mask lanes);
 
     /// For a barrier of some warps: each arrives, those that wait leave, and then it is reset.
     void arrive(u32 barrier, u32 warp);

@@ -90,6 +90,22 @@ bool UnsetCheck::is_result(const Touch& touch, const std::byte* place, const Uns
     return array != nullptr && array->holds_numbers && (value.bits & 0xFF) != 0;
 }
 
+/// A kernel may well cast a pointer to numbers into one to structs.
+bool UnsetCheck::may_copy_a_struct(const Warp& warp, const Op& op, u32 lane) {
+    constexpr std::ptrdiff_t nearby_ops = 8;
+    constexpr u64 nearby_bytes = 16;
+    if (op.count > 1) {
+        return (registers(warp).unset_lanes(op.in[1]) & lane_bit(lane)) == 0;
+    }
+    const std::vector<Op>& code = warp.frame().function->code;
+    const auto stores_beside = [&](const Op& other) {
+        return other.role == Role::store && other.in[0] == op.in[0] &&
+               op.immediate - other.immediate - 1 < nearby_bytes;
+    };
+    return std::any_of(&op - std::min(nearby_ops, &op - code.data()),
+                       &op + std::min(nearby_ops, code.data() + code.size() - &op), stores_beside);
+}
+
 void UnsetCheck::before_store(const Warp& warp, const Op& op, Touches touches) {
     const UnsetRegisters& unset = registers(warp);
     const u32 size = op.memory.size;
@@ -105,7 +121,8 @@ void UnsetCheck::before_store(const Warp& warp, const Op& op, Touches touches) {
                 if (value.bits == 0 || grid_.has_suspicion()) {
                     continue;
                 }
-                if (is_result(touch, place, value)) {
+                if (is_result(touch, place, value) &&
+                    (value.is_computed || !may_copy_a_struct(warp, op, lane))) {
                     report(warp, lane, "for a result, in " + grid_.describe_byte(place) + ",",
                            value);
                 } else if (follows_memory_) {

@@ -48,6 +48,7 @@ private:
 
     bool check_inputs(Warp& warp, const Op& op, u32 first, u32 end, const char* use);
     bool is_result(const Touch& touch, const std::byte* place, const Unset& value) const;
+    bool may_copy_a_struct(const Warp& warp, const Op& op, u32 lane);
     void finish_shuffle(Warp& warp, const Op& op);
     void finish_vote(Warp& warp, const Op& op);
 

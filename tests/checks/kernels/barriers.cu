@@ -62,3 +62,30 @@ KERNEL(shuffle_from_a_lane_that_has_exited) {
     __syncthreads();
     out[threadIdx.x] = threadIdx.x < (WRONG ? 20 : 19) ? next : 0; // here
 }
+
+// <<<1, 64>>> divergent barrier
+KERNEL(barrier_inside_a_reduction) {
+    __shared__ int sums[64];
+    sums[threadIdx.x] = in[threadIdx.x];
+    __syncthreads();
+    for (unsigned half = 32; half != 0; half /= 2) {
+        if (threadIdx.x < half) {
+            sums[threadIdx.x] += sums[threadIdx.x + half];
+            WRONG ? __syncthreads() : void(); // here
+        }
+        IF_SOUND(__syncthreads());
+    }
+    if (threadIdx.x == 0) {
+        *out = sums[0];
+    }
+}
+
+// <<<1, 64>>> divergent barrier
+KERNEL(barrier_for_the_first_threads) {
+    __shared__ int row[64];
+    row[threadIdx.x] = threadIdx.x;
+    if (threadIdx.x < (WRONG ? 16 : in[64])) {
+        __syncthreads(); // here
+    }
+    out[threadIdx.x] = row[threadIdx.x]; // here
+}

@@ -110,9 +110,7 @@ KERNEL(volatile_for_a_barrier) {
         slot = 7;
     }
     __syncthreads();
-    if (threadIdx.x >= 32) {
-        out[threadIdx.x] = slot; // here
-    }
+    out[threadIdx.x] = slot; // here
     IF_SOUND(__syncthreads());
     if (threadIdx.x == 0) {
         slot = in[9]; // here
@@ -301,4 +299,30 @@ __device__ int grand_total;
 // <<<4, 32>>> race | the variable 'grand_total'
 KERNEL(plain_sum_in_a_variable) {
     WRONG ? grand_total += in[threadIdx.x] : atomicAdd(&grand_total, in[threadIdx.x]); // here
+}
+
+// <<<1, 32>>> warp-synchronous race
+KERNEL(warp_synchronous_maximum) {
+    __shared__ volatile int best[32];
+    best[threadIdx.x] = in[threadIdx.x];
+    __syncwarp();
+    for (unsigned half = 16; half != 0; half /= 2) {
+        if (threadIdx.x < half && best[threadIdx.x + half] > best[threadIdx.x]) {
+            best[threadIdx.x] = best[threadIdx.x + half]; // here
+        }
+        IF_SOUND(__syncwarp());
+    }
+}
+
+// <<<16, 256>>> race | argument 2 'out'
+KERNEL(scatter_with_a_collision) {
+    const unsigned i = blockIdx.x * 256 + threadIdx.x;
+    out[i * (WRONG ? 34 : 33) % 4096] = i; // here
+}
+
+// <<<4, 64>>> race
+KERNEL(transpose_in_place) {
+    const unsigned i = blockIdx.x * 64 + threadIdx.x;
+    const int value = out[i % 16 * 16 + i / 16]; // here
+    out[WRONG ? i : 256 + i] = value + i;        // here
 }

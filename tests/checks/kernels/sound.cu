@@ -122,6 +122,12 @@ KERNEL(tiles_of_a_warp) {
     }
 }
 
+KERNEL(tiles_of_two_warps) {
+    __shared__ cg::block_tile_memory<128> memory;
+    const auto tile = cg::tiled_partition<64>(cg::this_thread_block(memory));
+    out[0] = cg::reduce(tile, in[1], cg::plus<int>());
+}
+
 KERNEL(arrive_and_wait) {
 #pragma nv_diag_suppress static_var_with_dynamic_init
     __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
@@ -172,6 +178,19 @@ KERNEL(padding_and_unused_fields) {
     if (copy.is_hit) {
         out[0] = copy.distance;
     }
+}
+
+struct Weighted {
+    int key;
+    double weight;
+};
+
+KERNEL(padding_through_a_cast) {
+    __shared__ Weighted items[128];
+    items[threadIdx.x].key = in[8];
+    items[threadIdx.x].weight = 2;
+    __syncthreads();
+    reinterpret_cast<Weighted*>(out)[thread()] = items[127 - threadIdx.x];
 }
 
 KERNEL(unset_values_that_are_dropped) {
