@@ -127,7 +127,7 @@ private:
                 }
             }
         }
-        if (races && (is_racy || !may_race_ || below(200) != 0)) {
+        if (races && (is_racy || !may_race_ || below(60) != 0)) {
             return false;
         }
         is_racy = is_racy || races;

@@ -222,10 +222,9 @@ void BlockChecker::finish(Warp& warp, const Op& op) {
 }
 
 void BlockChecker::arrive(Warp& warp) {
-    const BarrierRequest& request = warp.barrier_request();
-    if (races_ && !request.waits) {
+    if (races_) {
         races_->catch_up();
-        order_.arrive(request.barrier, warp.index());
+        order_.arrive(warp.barrier_request().barrier, warp.index());
     }
 }
 

@@ -61,7 +61,7 @@ template <u32 words, bool is_write>
         const auto start = static_cast<u32>(reinterpret_cast<u64>(place) % line_bytes);
         const ByteMask bytes = bytes_from(start, u64{words} * Claims::word_bytes);
         Line& line = *lines[lane];
-        if (!is_write && (bytes & ~line.settled_reads.load(std::memory_orderrelaxed)) == 0) {
+        if (!is_write && (bytes & ~line.settled_reads.load(std::memory_order_relaxed)) == 0) {
             continue;
         }
         const Claim own = first.of_lane(lane);

@@ -101,7 +101,7 @@ void Block::start(u64 index) {
     }
 }
 
-bool Block::run() {
+[[gnu::flatten]] bool Block::run() {
     for (;;) {
         bool ran = false;
         bool paused = false;
@@ -153,12 +153,12 @@ void Block::arrive(Warp& warp) {
     barrier.votes.yes += warp.votes().yes;
     barrier.votes.cast += warp.votes().cast;
     has_used_barriers_ = true;
-    if (watcher_) {
-        watcher_->arrive(warp);
-    }
     if (request.waits) {
         warp.wait_at_barrier();
     } else {
+        if (watcher_) {
+            watcher_->arrive(warp);
+        }
         warp.leave_barrier({});
     }
     release_if_complete(request.barrier);
@@ -181,12 +181,12 @@ void Block::release_if_complete(u32 index) {
     barrier = {};
 }
 
-void Block::report_deadlock() {
+[[gnu::noinline]] void Block::report_deadlock() {
     Warp& warp = **std::ranges::find(warps_, Warp::Status::waiting, &Warp::status);
     report(warp, warp.describe_deadlock());
 }
 
-void Block::report(const Warp& warp, const Fault& fault) const {
+[[gnu::noinline]] void Block::report(const Warp& warp, const Fault& fault) const {
     throw error_of(warp, fault);
 }
 

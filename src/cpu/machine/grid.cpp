@@ -83,7 +83,8 @@ bool Grid::start_next(std::unique_ptr<Block>& block) {
     if (index >= block_count_) {
         return false;
     }
-    if (is_overdue()) {
+    // Where blocks do not end, they report it themselves, with a better line.
+    if (block && is_overdue()) {
         const Function& kernel = *launch_.kernel;
         refuse(CUDA_ERROR_LAUNCH_TIMEOUT, "Kernel '", reflect::plain_name(kernel.name),
                "' was still running at ", launch_.program->describe_origin(kernel, kernel.code[0]),

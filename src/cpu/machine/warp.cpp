@@ -51,7 +51,7 @@ void Warp::reset() {
     fuel_ = full_fuel;
 }
 
-void Warp::run() {
+[[gnu::noinline]] void Warp::run() {
     if (sleeps_until_ != 0 && nanoseconds_now() < sleeps_until_) {
         block_.note_polling();
         return;
@@ -328,7 +328,7 @@ void Warp::finish_meetings() {
     active_ = 0;
 }
 
-void Warp::arrive(const BarrierRequest& request, Mask yes) {
+[[gnu::flatten]] void Warp::arrive(const BarrierRequest& request, Mask yes) {
     if (at_barrier_ == 0) {
         request_ = request;
         votes_ = {};
@@ -347,7 +347,7 @@ void Warp::leave_barrier(Votes result) {
     wake(Wait::barrier);
 }
 
-Fault Warp::describe_deadlock() {
+[[gnu::noinline]] Fault Warp::describe_deadlock() {
     const Path& path =
         *std::min_element(paths_.begin(), paths_.begin() + path_count_,
                           [](const Path& a, const Path& b) { return a.wait < b.wait; });
@@ -362,7 +362,7 @@ Fault Warp::describe_deadlock() {
             detail};
 }
 
-Fault Warp::describe_timeout() {
+[[gnu::noinline]] Fault Warp::describe_timeout() {
     // Of the paths that wait for nothing, the one furthest behind is holding up the others.
     const Path& path =
         *std::ranges::min_element(std::span(paths_).first(path_count_), {}, [](const Path& other) {

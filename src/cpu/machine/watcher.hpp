@@ -28,7 +28,7 @@ public:
     virtual void run(Warp& warp, const Op& op) = 0;
     virtual void finish(Warp& warp, const Op& op) = 0;
 
-    /// All of the warp has come to a barrier.
+    /// All of the warp has come to a barrier, and will not wait there.
     virtual void arrive(Warp& warp) = 0;
 
     /// A barrier is about to let the warps go that wait at it.
