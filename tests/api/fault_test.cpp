@@ -84,12 +84,14 @@ TEST(Faults, AContextSaysWhyItHasEndedAndTellsEachHandlerOnce) {
     expect_in_own_process([] {
         const Context gpu;
         const Context neighbour;
-        std::array<std::promise<std::string>, 3> heard;
-        const auto tell = [&](std::size_t index) {
-            return [&, index](const Error& fault) { heard.at(index).set_value(fault.what()); };
+        std::vector<std::future<std::string>> heard;
+        const auto listen_to = [&](const Context& context) {
+            const auto promise = std::make_shared<std::promise<std::string>>();
+            heard.push_back(promise->get_future());
+            context.on_fault([promise](const Error& fault) { promise->set_value(fault.what()); });
         };
-        gpu.on_fault(tell(0));
-        neighbour.on_fault(tell(1));
+        listen_to(gpu);
+        listen_to(neighbour);
         EXPECT_FALSE(gpu.fault());
 
         const auto buffer = gpu.allocate<int>(1);
@@ -106,23 +108,20 @@ TEST(Faults, AContextSaysWhyItHasEndedAndTellsEachHandlerOnce) {
         EXPECT_THAT(fault.what(), HasSubstr(gpu.info().is_gpu ? "must restart" : "kernels.cu"));
 
         EXPECT_REFUSED(GX_ERROR_FAULT, gpu.synchronize(), "fault");
-        gpu.on_fault(tell(2));
-        for (auto& promise : heard) {
-            EXPECT_EQ(promise.get_future().get(), fault.what());
+        listen_to(gpu);
+        for (auto& message : heard) {
+            EXPECT_EQ(message.get(), fault.what());
         }
     });
 }
 
 TEST(Faults, AContextThatEndsWellLetsGoOfItsHandlers) {
-    std::promise<void> released;
-    bool was_called = false;
-    {
-        const Context gpu;
-        const std::shared_ptr<void> held(nullptr, [&](void*) { released.set_value(); });
-        gpu.on_fault([held, &was_called](const Error&) { was_called = true; });
-    }
-    released.get_future().get();
-    EXPECT_FALSE(was_called);
+    auto was_called = std::make_shared<std::atomic<bool>>(false);
+    Context().on_fault([was_called](const Error&) { *was_called = true; });
+    // Notifications come in order.
+    Context().default_stream().when_done().wait();
+    EXPECT_EQ(was_called.use_count(), 1);
+    EXPECT_FALSE(*was_called);
 }
 
 TEST(Faults, ExitWithLiveObjectsAndWorkInFlightIsClean) {
