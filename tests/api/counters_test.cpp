@@ -94,6 +94,7 @@ TEST_F(Counters, MissNoLaunchOfManyThreadsAndCountNoneThatIsRefusedOrEmpty) {
     const auto launch_from_all = [&] {
         std::latch all_have_begun(threads);
         std::vector<std::jthread> launchers;
+        launchers.reserve(threads);
         for (int index = 0; index < threads; ++index) {
             launchers.emplace_back([&] {
                 kernel.launch(one_thread, nullptr);

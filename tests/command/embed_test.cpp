@@ -71,5 +71,16 @@ TEST_F(Sources, BuildGivesUpTheOldestDevicesOnlyForASourceThatNeedsNewerOnes) {
                 HasSubstr("__reduce_add_sync"));
 }
 
+TEST_F(Embed, ByDefaultGivesUpNoDeviceFromTheCpusArchitectureOn) {
+    const auto embed = [&](const std::string& statement) {
+        const std::string file = write("k.cu", "__global__ void k(int* x) { " + statement + "; }");
+        return gx({"embed", file, "-o", path("K.pas")});
+    };
+    EXPECT_EQ(embed("atomicAdd(reinterpret_cast<double*>(x), 1.0)").status, 0);
+    EXPECT_THAT(embed("*x = __reduce_add_sync(~0u, *x)").errors,
+                AllOf(HasSubstr("Name the architectures"), HasSubstr("k.cu(1): error")));
+    EXPECT_THAT(embed("oops").errors, AllOf(Not(HasSubstr("architectures")), HasSubstr("oops")));
+}
+
 } // namespace
 } // namespace gx::command::test

@@ -2,6 +2,7 @@
 #include "names.hpp"
 
 #include <algorithm>
+#include <sstream>
 
 namespace gx::command {
 namespace cpp {
@@ -111,23 +112,23 @@ std::string parameter_type(const Slot& parameter) {
 /// A struct's parameter is a template's, so that it takes the type from the kernel's own header
 /// too.
 void print_method(const Method& method, std::size_t index, std::ostream& out) {
-    std::string templates;
+    std::ostringstream templates;
     std::string parameters = "const gx::Grid& grid";
     std::string arguments = "grid";
     for (const Slot& parameter : method.parameters) {
         std::string type = parameter_type(parameter);
         if (is_struct(parameter)) {
             const std::string name = "GxStructAt" + std::to_string(parameter.offset);
-            templates += (templates.empty() ? "" : ", ");
-            templates += "gx::StructLike<" + type + "> " + name + " = " + type;
+            templates << (templates.view().empty() ? "    template <" : ", ") << "gx::StructLike<"
+                      << type << "> " << name << " = " << type;
             type = "const " + name + "&";
         }
         parameters += ", " + type + " " + parameter.name;
         arguments += ", " + parameter.name;
     }
     out << "\n    /// " << method.comment << ".\n"
-        << (templates.empty() ? "" : "    template <" + templates + ">\n") << "    void "
-        << method.name << '(' << parameters << ") const {\n"
+        << templates.view() << (templates.view().empty() ? "" : ">\n");
+    out << "    void " << method.name << '(' << parameters << ") const {\n"
         << "        kernels_[" << index << "].launch(" << arguments << ");\n    }\n";
 }
 

@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 std::error_code write_bytes(const fs::path& file, std::string_view bytes) {
     errno = 0;
     std::ofstream stream(file, std::ios::binary);
-    stream.write(bytes.data(), std::ssize(bytes));
+    stream << bytes;
     stream.close();
     return stream ? std::error_code()
                   : std::error_code(errno != 0 ? errno : EIO, std::generic_category());

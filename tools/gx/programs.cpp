@@ -56,20 +56,43 @@ Program compile(const Input& input, std::span<const std::uint32_t> architectures
     return Program::build(path_of(input.file), options, architectures);
 }
 
-/// NVRTC 12 knows GPUs that lack what kernels now take for granted, such as atomicAdd of a double.
-Program compile_for_every_gpu(const Input& input) {
-    constexpr std::uint32_t turing = 75;
-    std::vector<std::uint32_t> architectures = architecture_numbers({"all-major"});
+bool compiles_for(Input input, std::uint32_t architecture) {
+    input.options.options.push_back("-arch=compute_" + std::to_string(architecture));
     try {
-        return compile(input, architectures);
-    } catch (const Error& error) {
-        if (error.status() != GX_ERROR_COMPILE ||
-            std::erase_if(architectures, [](std::uint32_t each) { return each < turing; }) == 0) {
-            throw;
+        compile(input, {});
+        return true;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+/// NVRTC 12 knows GPUs that lack what kernels now take for granted, such as atomicAdd of a double.
+/// Those are given up unasked, but not the CPU device.
+Program compile_for_every_gpu(const Input& input) {
+    constexpr std::uint32_t as_the_cpu_device = 75;
+    std::vector<std::uint32_t> architectures = architecture_numbers({"all-major"});
+    while (true) {
+        try {
+            return compile(input, architectures);
+        } catch (const Error& error) {
+            if (error.status() != GX_ERROR_COMPILE || architectures.empty() ||
+                !compiles_for(input, architectures.back())) {
+                throw;
+            }
+            if (architectures.front() >= as_the_cpu_device) {
+                const std::string message = error.what();
+                throw Error(error.status(),
+                            "Cannot compile " + input.file +
+                                ". It compiles for the newest GPUs, but not for all. Name the "
+                                "architectures that it is for, such as 90." +
+                                message.substr(std::min(message.find('\n'), message.size())));
+            }
+        }
+        architectures.erase(architectures.begin());
+        if (architectures.front() > as_the_cpu_device) {
+            architectures.insert(architectures.begin(), as_the_cpu_device);
         }
     }
-    architectures.insert(architectures.begin(), turing);
-    return compile(input, architectures);
 }
 
 bool is_source(const fs::path& file) {
