@@ -72,6 +72,10 @@ function(gx_add_module target)
     string(APPEND folder "/$<CONFIG>")
   endif()
 
+  # With make, CMake adds each dependency file to those that it has read, and a header that has since
+  # been deleted would then keep the rule due for good. Without its record, it reads them anew.
+  set(old_dependencies "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/compiler_depend.internal")
+
   foreach(source IN LISTS module_UNPARSED_ARGUMENTS)
     cmake_path(GET source STEM LAST_ONLY name)
     string(APPEND name _module)
@@ -93,6 +97,7 @@ function(gx_add_module target)
       OUTPUT "${stem}.cpp" "${stem}.hpp"
       COMMAND ${command} embed "@${stem}.arguments"
       COMMAND ${CMAKE_COMMAND} -E touch_nocreate "${stem}.cpp"
+      COMMAND ${CMAKE_COMMAND} -E rm -f "${old_dependencies}"
       DEPENDS "${full_source}" "${stem}.arguments" ${command}
       DEPFILE "${stem}.d"
       WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"

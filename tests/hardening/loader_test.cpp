@@ -167,5 +167,16 @@ TEST(GpuMemory, NoAllocationCanEndWhereTheNextBegins) {
     });
 }
 
+TEST(ModuleFile, FallsBackOnItsPtxIfTheDriverRefusesItsCubin) {
+    with_stand_in([](StandIn& driver) {
+        driver.major_architecture = 9;
+        const Program program = Program::build(kernel_file, {}, std::array{90U});
+        const Context gpu("cuda:0");
+        int total = 1;
+        gpu.load(program.image())["add"].run(one_thread, total, 2);
+        EXPECT_EQ(total, 3);
+    });
+}
+
 } // namespace
 } // namespace gx::test

@@ -105,6 +105,11 @@ cmake_kernels() {
     quietly cmake -B build -DFACTOR=7
     compiles "blur.cu scale.cu" "${build[@]}"
     prints '13 16 19 7' build/photo
+
+    rm Kernels/gain.cuh
+    sed -i 's/#include .*/constexpr float gain = 4;/' Kernels/blur.cu
+    compiles blur.cu "${build[@]}"
+    compiles "" "${build[@]}"
 }
 
 cmake_kernels_installed() {

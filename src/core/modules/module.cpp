@@ -27,13 +27,27 @@ bool is_bare_machine_code(const compiler::CompiledCode& program) {
                0;
 }
 
-driver::OwnedModule load_image(const Context& context, const compiler::CompiledCode& program) {
-    const compiler::Image& image = compiler::choose_image(program, context.target());
+/// Null if there is none that the device could compile.
+const compiler::Image* find_ptx(const compiler::CompiledCode& program, compiler::Target target) {
+    const auto found = std::ranges::find_if(program.images, [&](const compiler::Image& image) {
+        return image.kind == compiler::ImageKind::ptx && image.architecture <= target.architecture;
+    });
+    return found != program.images.end() ? &*found : nullptr;
+}
+
+driver::OwnedModule load_image(const Context& context, const compiler::CompiledCode& program,
+                               const compiler::Image& image) {
     const driver::Current current(context.driver());
     JitLog log;
     CUmodule module = nullptr;
     const CUresult result = context.api().ModuleLoadDataEx(
         &module, image.bytes.c_str(), log.count(), log.options(), log.values());
+    // Not every GPU takes the cubins of an earlier one of its major version.
+    if (result == CUDA_ERROR_NO_BINARY_FOR_GPU && image.kind == compiler::ImageKind::cubin) {
+        if (const compiler::Image* const ptx = find_ptx(program, context.target())) {
+            return load_image(context, program, *ptx);
+        }
+    }
     if (result != CUDA_SUCCESS && result != CUDA_ERROR_OUT_OF_MEMORY) {
         const compiler::LinkItem item{program.name, image};
         if (const auto advice = newer_code_advice({&item, 1}, context.target()); !advice.empty()) {
@@ -111,7 +125,8 @@ std::shared_ptr<Module> Module::load(std::shared_ptr<Context> context,
 
 Module::Module(std::shared_ptr<Context> context, compiler::CompiledCode program,
                bool has_unlisted_kernels)
-    : context_(std::move(context)), native_(load_image(*context_, program)),
+    : context_(std::move(context)),
+      native_(load_image(*context_, program, compiler::choose_image(program, context_->target()))),
       log_(std::move(program.log)), is_from_cache_(program.is_from_cache),
       has_unlisted_parts_(has_unlisted_kernels) {
     if (has_unlisted_kernels && can_list_kernels(context_->api())) {
