@@ -148,7 +148,7 @@ private:
 using RaceModel = CheckedTest;
 
 TEST_F(RaceModel, AgreesOnRandomScripts) {
-    const char* const wanted = std::getenv("GX_MODEL_OPERATIONS");
+    const char* const wanted = std::getenv("GX_RACE_SCRIPTS");
     const unsigned scripts = wanted != nullptr ? static_cast<unsigned>(std::stoul(wanted)) : 120;
     const Program program = Program::build("tests/checks/kernels/scripted.cu");
     unsigned racy = 0;

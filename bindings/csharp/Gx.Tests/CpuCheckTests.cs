@@ -12,6 +12,17 @@ public sealed class CpuCheckTests
     }
 
     [Fact]
+    public void AnOverrunPastASliceNamesTheArgument()
+    {
+        using var cpu = GpuContext.Create("cpu:new");
+        cpu.CpuChecks = CpuChecks.Overruns;
+        using GpuModule module = cpu.Compile("__global__ void clear(int* part) { part[threadIdx.x] = 0; }");
+        using DeviceBuffer<int> whole = cpu.Upload(new int[8]);
+        module["clear"].Launch(new Grid(1, 5), whole.Slice(0, 4));
+        Assert.Contains("argument 1 'part'", Assert.Throws<GxFaultException>(cpu.Synchronize).Message);
+    }
+
+    [Fact]
     public void ATimeoutIsRoundedUpAndEndsAnEndlessKernel()
     {
         using var cpu = GpuContext.Create("cpu:new");

@@ -174,7 +174,7 @@ void BlockChecker::communicate(const Warp& warp, const Op& op, const Touch& touc
     }
     const OpPlan& plan = plan_of(*warp.frame().function, op);
     const bool receives =
-        op.memory.ordering == Ordering::as_volatile ? plan.is_signal : plan.is_used;
+        op.memory.ordering == Ordering::as_volatile ? plan.is_signal : plan.steers;
     Mailboxes* const device =
         touch.home == Home::global && grid_.synchronisation().has_device_fences ? &grid_.mailboxes()
                                                                                 : nullptr;

@@ -82,7 +82,7 @@ template <u32 words, bool is_write>
         add_claims(own, line, is_write, word, words, arena);
         for (u32 element = 0; is_write && element < op.count; ++element) {
             const u64 value = warp.value(op.in[1 + element], lane);
-            std::memcpy(place + element * op.memory.size, &value, op.memory.size == 4 ? 4 : 8);
+            std::memcpy(place + u64{element} * op.memory.size, &value, op.memory.size == 4 ? 4 : 8);
         }
     }
     return refused;

@@ -54,8 +54,9 @@ Link make_leaf(u64 key, const Clocks& clocks) {
     return std::make_shared<const Leaf>(Leaf{{key}, clocks});
 }
 
-const Link& child_of(const Link& node, u32 way, u32 depth) {
-    static const Link none;
+const Link none;
+
+inline const Link& child_of(const Link& node, u32 way, u32 depth) {
     if (node->key == Node::no_key) {
         return children_of(*node)[way];
     }

@@ -112,10 +112,8 @@ void OverrunCheck::check(const Warp& warp, const Op& op, const Touch& touch) con
 void OverrunCheck::check_lane_by_lane(const Warp& warp, const Op& op) const {
     for (const u32 lane : Lanes(op.window == 0 ? warp.active() : 0)) {
         const u64 address = address_of(warp, op, lane);
-        if (address < window::shared && !warp.block()
-                                             .memory()
-                                             .region_at(address, 0)
-                                             .holds(address, u32{op.memory.size} * op.count)) {
+        const Region& region = warp.block().memory().region_at(address, 0);
+        if (address < window::shared && !region.holds(address, u64{op.memory.size} * op.count)) {
             check_lane(warp, op, lane, address, nullptr);
         }
     }

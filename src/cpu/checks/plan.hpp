@@ -21,7 +21,8 @@ struct OpPlan {
     u8 first_root = no_root;    ///< That of a load's first element, if it may be a pointer.
 
     bool is_used = false;   ///< Whether anything looks at the value that it loads.
-    bool is_signal = false; ///< Whether that decides what threads do next, as a flag's does.
+    bool steers = false;    ///< Whether that has any say in a branch or an address.
+    bool is_signal = false; ///< Whether it is tested much as it is, as a flag's is.
     bool feeds_collective = false;
 };
 

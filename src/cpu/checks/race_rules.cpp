@@ -259,6 +259,11 @@ void RaceRules::keep(Line& line, const LineAccess& access, const Witnesses& witn
     if (!has_warps && !has_blocks && !witnesses.lanes.stands_for(access, is_intricate)) {
         return line.add(access, arena_);
     }
+    if (synchronisation_.has_device_fences && !is_shared && !is_atomic(access.kind) &&
+        spare_effort_ > 0) {
+        spare_effort_ -= line.count;
+        return line.add(access, arena_);
+    }
     std::atomic<ByteMask>* const settled = line.settled(access.kind);
     if (settled != nullptr && may_settle && (is_shared ? has_warps : has_blocks)) {
         settled->store(*settled | access.bytes, std::memory_order_relaxed);

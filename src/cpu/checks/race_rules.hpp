@@ -61,6 +61,9 @@ private:
     const Synchronisation synchronisation_;
     Arena& arena_;
 
+    /// While this lasts, an access is kept though there are enough. Each costs its line's entries.
+    s64 spare_effort_ = 1 << 18;
+
     std::optional<Race> lesser_race_;
     bool seeks_lesser_race_ = checking_.has(Check::warp_synchronous);
 

@@ -56,7 +56,7 @@ void store_first_run(const Warp& warp, std::byte* line, const LineAccess& run) {
     const auto count = static_cast<u32>(std::countr_one(run.lanes >> first));
     if (run.op->count == 1 && run.size == width && run.stride == s64{width} &&
         u64{run.lanes} >> first >> count == 0) {
-        std::memcpy(line + run.offset_of(first), warp.lanes<std::byte>(slot) + first * width,
+        std::memcpy(line + run.offset_of(first), warp.lanes<std::byte>(slot) + u64{first} * width,
                     std::size_t{count} * width);
     } else {
         store_run(warp, line, run);

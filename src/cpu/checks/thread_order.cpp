@@ -11,6 +11,13 @@ bool releases(Ordering ordering) {
     return ordering == Ordering::release || ordering == Ordering::acquire_release;
 }
 
+/// The two scopes are mostly alike, and then stay one and the same.
+void join_scopes(std::array<Knowledge, 2>& into, const std::array<Knowledge, 2>& more) {
+    const bool are_alike = into[0] == into[1] && more[0] == more[1];
+    into[0] |= more[0];
+    into[1] = are_alike ? into[0] : into[1] | more[1];
+}
+
 /// Atomics on bytes are made of atomics on the word around them.
 u64 mailbox_of(u64 place) {
     return place & ~u64{3};
@@ -28,10 +35,8 @@ Knowledge contents_of(const Mailboxes* mailboxes, u64 place) {
 
 void ThreadOrder::View::operator|=(const View& other) {
     known |= other.known;
-    for (const Scope scope : {block_scope, device_scope}) {
-        observed[scope] |= other.observed[scope];
-        released[scope] |= other.released[scope];
-    }
+    join_scopes(observed, other.observed);
+    join_scopes(released, other.released);
 }
 
 void ThreadOrder::start(u32 block) {
@@ -99,9 +104,11 @@ ThreadOrder::View ThreadOrder::gather(u32 warp, Mask lanes) const {
         fenced[block_scope][lane] = thread.fenced[block_scope];
         fenced[device_scope][lane] = thread.fenced[device_scope];
     }
-    for (const Scope scope : {block_scope, device_scope}) {
-        all.released[scope] |= Knowledge::of_warp(block_, warp, fenced[scope]);
-    }
+    const Knowledge for_block = Knowledge::of_warp(block_, warp, fenced[block_scope]);
+    join_scopes(all.released,
+                {for_block, fenced[block_scope] == fenced[device_scope]
+                                ? for_block
+                                : Knowledge::of_warp(block_, warp, fenced[device_scope])});
     return all;
 }
 

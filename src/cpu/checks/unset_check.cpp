@@ -51,7 +51,7 @@ void UnsetCheck::after_load(const Warp& warp, const Op& op, Touches touches) {
         for (const u32 lane : Lanes(touch.lanes)) {
             for (u32 element = 0; element < op.count; ++element) {
                 Unset value =
-                    memory_.get(touch, touch.spread.place(lane) + element * size, size, op);
+                    memory_.get(touch, touch.spread.place(lane) + u64{element} * size, size, op);
                 if (op.memory.is_signed && size < 4 && value.bits >> (8 * size - 1) != 0) {
                     value.bits |= bits_of(4) & ~bits_of(size);
                 }
@@ -115,7 +115,7 @@ void UnsetCheck::before_store(const Warp& warp, const Op& op, Touches touches) {
         }
         for (u32 element = 0; element < op.count && !unset.are_all_set(); ++element) {
             for (const u32 lane : Lanes(unset.unset_lanes(op.in[1 + element]) & touch.lanes)) {
-                const std::byte* const place = touch.spread.place(lane) + element * size;
+                const std::byte* const place = touch.spread.place(lane) + u64{element} * size;
                 Unset value = unset.get(op.in[1 + element], lane, op);
                 value.bits &= bits_of(size);
                 if (value.bits == 0 || grid_.has_suspicion()) {

@@ -118,11 +118,11 @@ std::array<u64, warp_size> UnsetRegisters::find_influence(Warp& warp, const Op& 
     }
     std::array<u64, warp_size> ones{};
     std::array<u64, warp_size> zeros{};
-    for (std::size_t trial = 0; trial < std::size(patterns); ++trial) {
+    const auto try_with = [&](const auto& pattern_for) {
         for (std::size_t index = 0; index < inputs.size(); ++index) {
-            const u64 pattern = patterns[(trial + index) % std::size(patterns)];
             for (const u32 lane : Lanes(unset_lanes(op.in[index]) & lanes)) {
-                replace_bits(warp, op.in[index], lane, unset[index][lane], pattern);
+                replace_bits(warp, op.in[index], lane, unset[index][lane],
+                             pattern_for(index, lane));
             }
         }
         op.run(warp, op);
@@ -132,6 +132,17 @@ std::array<u64, warp_size> UnsetRegisters::find_influence(Warp& warp, const Op& 
         }
         result.restore();
         std::ranges::for_each(inputs, &SavedSlot::restore);
+    };
+    for (std::size_t trial = 0; trial < std::size(patterns); ++trial) {
+        try_with([&](std::size_t index, u32) {
+            return patterns[(trial + index) % std::size(patterns)];
+        });
+    }
+    if (op.role == Role::comparison && op.in[1].bank != Bank::none) {
+        // Those would miss the one value that a test for equality looks for.
+        try_with([&](std::size_t index, u32 lane) {
+            return warp.value(op.in[index == 0 ? 1 : 0], lane);
+        });
     }
     std::ranges::transform(ones, zeros, ones.begin(), std::bit_and<>());
     return ones;
@@ -155,9 +166,7 @@ void UnsetRegisters::run_on_unset(Warp& warp, const Op& op, Mask lanes) {
             const bool says_more = result.bits == 0 || (input.is_computed && !result.is_computed);
             result = input.bits != 0 && says_more ? input : result;
         }
-        // A few trials will not hit the one value that a test for equality is looking for.
-        const bool is_wholly_unset = (result.bits & 0xFF) == 0xFF;
-        result.bits = op.role == Role::comparison && is_wholly_unset ? width : influence[lane];
+        result.bits = influence[lane];
         if (op.role != Role::bits && op.role != Role::choice) {
             result.bits |= (0 - result.bits) & width; // A carry may reach any higher bit.
             result.is_computed = true;

@@ -187,7 +187,8 @@ void accept_cache_hints(Decoder& d) {
 void decode_access(Decoder& d) {
     const bool stores = d.opcode() == "st";
     const Space space = take_space(d);
-    const MemoryTraits traits = accept_ordering(d);
+    MemoryTraits traits = accept_ordering(d);
+    traits.is_global = space == Space::global;
     const Manner manner{traits, traits.ordering != Ordering::weak || d.has("cv") || d.has("cg")};
     accept_cache_hints(d);
     const u32 count = d.take_vector_width();

@@ -91,7 +91,8 @@ enum class Ordering : u8 {
 
 /// What the checks need to know of an access or a fence.
 struct MemoryTraits {
-    u8 size : 7;          ///< Of one element.
+    u8 size : 6;          ///< Of one element.
+    bool is_global : 1;   ///< Whether it names that state space, and so can reach no other.
     bool is_exchange : 1; ///< For an atomic: whether it ignores what was there.
     Ordering ordering : 4;
     bool is_block_scoped : 1;

@@ -326,3 +326,33 @@ KERNEL(transpose_in_place) {
     const int value = out[i % 16 * 16 + i / 16]; // here
     out[WRONG ? i : 256 + i] = value + i;        // here
 }
+
+// <<<2, 1>>> race
+KERNEL(flag_is_read_but_not_heeded) {
+    if (blockIdx.x == 0) {
+        out[1] = in[5]; // here
+        __threadfence();
+        atomicExch(out, 1);
+        return;
+    }
+    const int flag = atomicAdd(out, 0);
+    part[1] = flag;
+    if (WRONG || flag != 0) {
+        part[0] = out[1]; // here
+    }
+}
+
+// <<<200, 1>>> race
+KERNEL(one_of_many_readers_has_no_fence) {
+    if (blockIdx.x < 199) {
+        fresh[blockIdx.x] = out[1]; // here
+        if (!WRONG || blockIdx.x != 150) {
+            __threadfence();
+        }
+        atomicAdd(out, 1);
+        return;
+    }
+    while (atomicAdd(out, 0) < 199) {
+    }
+    out[1] = 3; // here
+}

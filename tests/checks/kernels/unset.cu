@@ -111,3 +111,10 @@ KERNEL(field_is_unset_but_padding_may_be) {
     __syncthreads();
     out[threadIdx.x] = copies[threadIdx.x ^ 1].count * copies[threadIdx.x ^ 1].tag; // here
 }
+
+// <<<1, 32>>> unset | branch
+KERNEL(some_bits_are_tested_for_equality) {
+    if (((WRONG ? fresh : in)[threadIdx.x] & 0xF00) == 0x300) { // here
+        out[threadIdx.x] = 1;
+    }
+}
