@@ -71,6 +71,8 @@ end;
 // Holds the default stream up until the result's element is set.
 function CloseGate: TGxHostBuffer<Integer>;
 begin
+  // A GPU loads a kernel when it is first asked for, and that waits for running kernels.
+  Kernels.GetKernel('add');
   Result := TGxHostBuffer<Integer>.Allocate(Gpu, 1, TGxHostKind.Mapped);
   Result[0] := 0;
   PascalKernels['wait_at'].Launch(One, [Result]);

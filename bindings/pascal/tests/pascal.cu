@@ -22,9 +22,9 @@ struct Lookup {
 
 __global__ void look_up(Lookup lookup) { *lookup.out = tex1Dfetch<int>(lookup.table, 1); }
 
-// Runs until the host sets the word.
+// Runs until the host sets the word. If the host is stuck behind it, the test fails but ends.
 __global__ void wait_at(volatile int* gate) {
-    while (*gate == 0) {
+    for (int naps = 0; *gate == 0 && naps < 200000; ++naps) {
         __nanosleep(100000);
     }
 }
