@@ -79,7 +79,10 @@ Signals& PinnedPool::Block::signals() const noexcept {
 
 PinnedPool::PinnedPool(const driver::PrimaryContext& context,
                        std::function<void(driver::OwnedPinned)> release)
-    : context_(context), release_(std::move(release)), poller_([this] { return shed_surplus(); }) {}
+    : context_(context), release_(std::move(release)), poller_([this] { return shed_surplus(); }) {
+    // Pinning the first chunk takes a millisecond, which hides best in the opening of a device.
+    attempt([this] { take(1, Size::small, Place::warm); });
+}
 
 PinnedPool::~PinnedPool() = default;
 

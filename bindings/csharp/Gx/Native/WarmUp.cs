@@ -10,7 +10,7 @@ namespace Gx.Native;
 /// That way is over a hundred small methods, which take several times as long to compile as the work takes. Code
 /// compiled ahead of time would lack the half of them that depend on a buffer's element type.
 /// </remarks>
-internal static class WarmUp
+internal static unsafe class WarmUp
 {
     private const BindingFlags Declared =
         BindingFlags.DeclaredOnly | BindingFlags.Instance | BindingFlags.Static | BindingFlags.Public |
@@ -33,7 +33,11 @@ internal static class WarmUp
     internal static int CompileAll()
     {
         // These compile the collections that they use.
-        new Scratch().Dispose();
+        using (var scratch = new Scratch())
+        {
+            scratch.Allocate<byte>(1);
+        }
+
         PlainType.Of(typeof(float));
 
         int count = Compile(typeof(GpuContext), "get_Handle", "Compile", "CompileFile", "Load", "Synchronize");
@@ -56,9 +60,14 @@ internal static class WarmUp
             typeof(ModuleHandle), typeof(KernelHandle), typeof(ContextReference), typeof(BufferHandle),
             typeof(KernelSignature), typeof(LayoutCopier), typeof(TypeLayout), typeof(LayoutMember),
             typeof(GpuResource), typeof(GpuBuffer), typeof(Buffers), typeof(MemoryPressure), typeof(Errors),
-            typeof(Require), typeof(Arguments),
+            typeof(Require), typeof(Arguments), typeof(ValueRoom),
         ];
         count += smallTypes.Sum(type => Compile(type));
+
+        // Generic code is shared by all classes, so any one serves.
+        count += CompileGeneric(typeof(GpuBuffer), typeof(Require), "NotNull");
+        count += CompileGeneric(typeof(GpuBuffer), typeof(GpuContext), "Filled");
+        count += CompileGeneric(typeof(GpuBuffer), typeof(Arguments), "TryDescribe", "KeepAlive");
         return count + CompileFor<float>() + CompileFor<int>() + CompileFor<byte>() + CompileFor<double>();
     }
 
