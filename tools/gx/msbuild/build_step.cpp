@@ -56,7 +56,9 @@ private:
     }
 
     void bring_up_to_date(const Item& item) {
-        Stamp stamp(output(item.full_name(), ".stamp"), item.compile_settings);
+        // A stamp that was copied with its project would vouch for the original's module.
+        Stamp stamp(output(item.full_name(), ".stamp"),
+                    item.compile_settings + detail::utf8(folder_));
         const fs::path warnings = output(item.full_name(), ".warnings");
         if (!stamp.is_up_to_date() && !is_compiler_missing_) {
             fs::remove(warnings);
