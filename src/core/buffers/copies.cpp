@@ -8,26 +8,26 @@
 namespace gx::core {
 namespace {
 
-enum class Direction : std::uint8_t { upload, download, within_devices };
+enum class CopyKind : std::uint8_t { upload, download, within_devices };
 
 /// Pinned or managed memory counts as the host's, unless the other side does already.
-Direction direction_of(const Buffer& to, const Buffer& from) {
+CopyKind direction_of(const Buffer& to, const Buffer& from) {
     if (!to.context && !from.context) {
         fail(Status::argument, "Both sides of the copy are ordinary host memory. Set `context` "
                                "for the side that is on the device.");
     }
     if (!to.context) {
-        return Direction::download;
+        return CopyKind::download;
     }
     if (!from.context || from.host() != nullptr) {
-        return Direction::upload;
+        return CopyKind::upload;
     }
-    return to.host() != nullptr ? Direction::download : Direction::within_devices;
+    return to.host() != nullptr ? CopyKind::download : CopyKind::within_devices;
 }
 
 /// The context through which the device's side is reached.
 const std::shared_ptr<Context>& context_for(const Buffer& to, const Buffer& from) {
-    return direction_of(to, from) == Direction::download ? from.context : to.context;
+    return direction_of(to, from) == CopyKind::download ? from.context : to.context;
 }
 
 WorkTarget target_for(Context& context, const Stream* stream) {
@@ -44,13 +44,13 @@ void warn_if_length_is_unset(const Buffer& one, const Buffer& other) {
 void copy_dense(const Buffer& to, const Buffer& from, const Stream* stream) {
     const std::uint64_t bytes = to.view.bytes();
     switch (direction_of(to, from)) {
-    case Direction::upload:
+    case CopyKind::upload:
         return stream ? queue_upload(stream->work_target(), to.address(), from.host(), bytes)
                       : upload(*to.context, to.address(), from.host(), bytes);
-    case Direction::download:
+    case CopyKind::download:
         return stream ? queue_download(stream->work_target(), to.host(), from.address(), bytes)
                       : download(*from.context, to.host(), from.address(), bytes);
-    case Direction::within_devices:
+    case CopyKind::within_devices:
         if (stream == nullptr && to.context != from.context) {
             return copy_between(*to.context, to.address(), *from.context, from.address(), bytes);
         }
@@ -83,15 +83,15 @@ Place place_of(const Buffer& buffer, bool is_host, std::string_view subject) {
 }
 
 void copy_rows(const Buffer& to, const Buffer& from, Shape shape, const Stream* stream) {
-    const Direction direction = direction_of(to, from);
-    const Place target = place_of(to, direction == Direction::download, copy_destination);
-    const Place source = place_of(from, direction == Direction::upload, copy_source);
+    const CopyKind direction = direction_of(to, from);
+    const Place target = place_of(to, direction == CopyKind::download, copy_destination);
+    const Place source = place_of(from, direction == CopyKind::upload, copy_source);
     const Extent extent{shape.width * to.view.element_size(), shape.height, shape.depth};
     if (stream != nullptr) {
         return queue_region(stream->work_target(), target, source, extent);
     }
     Context& context = *context_for(to, from);
-    const bool spans_contexts = direction == Direction::within_devices &&
+    const bool spans_contexts = direction == CopyKind::within_devices &&
                                 to.context != from.context &&
                                 &context.api() == &from.context->api();
     if (spans_contexts) {
@@ -161,11 +161,11 @@ void convert_buffer(const Buffer& to, const Buffer& from, double scale, double o
 
     // These two can narrow on the host, and need little scratch memory.
     if (stream == nullptr && to.view.is_dense() && from.view.is_dense()) {
-        const Direction direction = direction_of(to, from);
-        if (direction == Direction::upload) {
+        const CopyKind direction = direction_of(to, from);
+        if (direction == CopyKind::upload) {
             return upload_converted(*context, to.address(), from.host(), length, onward);
         }
-        if (direction == Direction::download) {
+        if (direction == CopyKind::download) {
             gx_conversion back = onward;
             std::swap(back.host_type, back.device_type);
             return download_converted(*context, to.host(), from.address(), length, back);
