@@ -113,5 +113,12 @@ TEST(AsyncCompile, GivesAModuleOrTheCompilersMessages) {
     EXPECT_THAT(refusal(GX_ERROR_IO, [&] { absent.get(); }), testing::HasSubstr("absent.cu"));
 }
 
+TEST(AsyncCompile, ReleasesAModuleThatNoOneTakes) {
+    const Context gpu;
+    const std::uint64_t handles = count_handles();
+    EXPECT_TRUE(gpu.compile_async("__global__ void k() {}").wait_for(60s));
+    EXPECT_EQ(count_handles(), handles);
+}
+
 } // namespace
 } // namespace gx::test

@@ -147,14 +147,15 @@ public:
     /// result has been got, or has gone. Nothing is copied back into a temporary.
     template <class... Arguments>
     Pending<void> run_async(const Grid& grid, Arguments&&... arguments) const {
-        return Pending<void>([&](gx_done_callback callback, void* data) {
+        const auto start = [&](gx_done_callback callback, void* data) {
             detail::with_values(
                 [&](auto... values) {
                     return gx_run_async(handle(), &grid.raw(), values..., callback, data);
                 },
                 detail::as_lasting_output<Arguments>(arguments)...);
             return GX_OK;
-        });
+        };
+        return {start, [] {}};
     }
 
     /// Puts `data` on the device, laid out for the parameter of that index.

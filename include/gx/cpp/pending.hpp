@@ -12,12 +12,11 @@ namespace gx {
 template <class Result>
 class [[nodiscard]] Pending {
 public:
-    /// `start(callback, user_data)` calls the C ABI. `collect` gives the result after a success.
+    /// `start(callback, user_data)` calls the C ABI. `collect` takes the result after a success.
     template <class Start>
-    explicit Pending(Start start, std::function<Result()> collect = {})
-        : state_(std::make_unique<State>(State{{}, std::move(collect)})),
-          future_(state_->promise.get_future()) {
-        check(start(settle, state_.get()));
+    Pending(Start start, std::function<Result()> collect)
+        : collect_(std::move(collect)), future_(promise_->get_future()) {
+        check(start(settle, promise_.get()));
     }
 
     Pending(Pending&&) noexcept = default;
@@ -26,14 +25,19 @@ public:
     ~Pending() {
         std::uint32_t was_in_time = 0;
         if (future_.valid() &&
-            gx_cancel_notification(settle, state_.get(), &was_in_time) == GX_OK &&
-            was_in_time == 0) {
-            future_.wait();
+            gx_cancel_notification(settle, promise_.get(), &was_in_time) == GX_OK &&
+            was_in_time == 0 && future_.get().status == GX_OK) {
+            collect_(); // To release it.
         }
     }
 
     /// Waits, and gives the result or throws the error, once.
-    Result get() { return future_.get(); }
+    Result get() {
+        if (const Outcome outcome = future_.get(); outcome.status != GX_OK) {
+            throw Error(outcome.status, outcome.message);
+        }
+        return collect_();
+    }
 
     /// Returns whether get() would now return at once.
     template <class Rep, class Period>
@@ -42,27 +46,20 @@ public:
     }
 
 private:
-    struct State {
-        std::promise<Result> promise;
-        std::function<Result()> collect;
+    struct Outcome {
+        gx_status status;
+        std::string message;
     };
 
     static void settle(void* data, gx_status status, const char* message) {
-        // The waiter frees the state as soon as it wakes.
-        State& state = *static_cast<State*>(data);
-        std::promise<Result> promise = std::move(state.promise);
-        if (status != GX_OK) {
-            std::exception_ptr error = std::make_exception_ptr(Error(status, message));
-            promise.set_exception(std::move(error));
-        } else if constexpr (std::is_void_v<Result>) {
-            promise.set_value();
-        } else {
-            promise.set_value(state.collect());
-        }
+        // The waiter frees the promise as soon as it wakes.
+        std::promise<Outcome> promise = std::move(*static_cast<std::promise<Outcome>*>(data));
+        promise.set_value({status, message});
     }
 
-    std::unique_ptr<State> state_;
-    std::future<Result> future_;
+    std::function<Result()> collect_;
+    std::unique_ptr<std::promise<Outcome>> promise_ = std::make_unique<std::promise<Outcome>>();
+    std::future<Outcome> future_;
 };
 
 } // namespace gx
