@@ -91,7 +91,9 @@ void print_info(const gx_installation& found, std::span<const gx_device_info> de
     for (const gx_device_info& device : devices) {
         print_device(device, out);
     }
-    if (std::ranges::none_of(devices, &gx_device_info::is_gpu)) {
+    if (devices.empty()) {
+        out << "  There is no GPU, and this build of gx has no CPU device.\n";
+    } else if (std::ranges::none_of(devices, &gx_device_info::is_gpu)) {
         out << "  There is no GPU. To run kernels on the CPU device, set GX_DEVICE=cpu.\n";
     }
     print_component("Driver", found.driver_version, found.driver_path, found.driver_problem, out);

@@ -1,5 +1,12 @@
 #include "arguments.cuh"
 
+#include <cuda/std/type_traits>
+
+// CUB 2 counts on this, which NVRTC lacks.
+namespace std {
+using ::cuda::std::is_pointer;
+}
+
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
 #include <cub/block/block_exchange.cuh>
