@@ -35,11 +35,21 @@ DriverCopy pinned_copy(Device& device, Direction direction, CUdeviceptr address,
     return {direction, address, host_range(host, bytes), is_mapped};
 }
 
+/// The cheapest questions come first, since a pipeline asks for each of its copies.
+bool goes_by_kernel(Device& device, const TrackedStream& queue, const DriverCopy& copy) {
+    const transfer::Bus& bus = device.bus();
+    const bool is_candidate =
+        copy.is_mapped && copy.host.size() <= transfer::small_copy_bytes && bus.takes_short_cuts();
+    return is_candidate &&
+           device.waiting_copies().may_be_on_at_least(transfer::Bus::engine_queues) &&
+           queue.timeline().is_idle() && bus.prefers_kernel(copy.host.size());
+}
+
 void start_copy(Device& device, TrackedStream& queue, const DriverCopy& copy,
                 const KeepAlive& uses) {
     const transfer::Bus& bus = device.bus();
     const Submission submission(queue, uses);
-    if (copy.is_mapped && bus.prefers_kernel(copy.host.size()) && queue.timeline().is_idle()) {
+    if (goes_by_kernel(device, queue, copy)) {
         bus.move_by_kernel(submission.stream(), copy.direction, copy.address, copy.host);
     } else {
         bus.move(submission.stream(), copy.direction, copy.address, copy.host);

@@ -18,9 +18,20 @@ void WaitingCopies::note(Timeline& timeline) noexcept {
 }
 
 bool WaitingCopies::are_on_at_least(std::size_t streams) noexcept {
-    if (count_ < streams) [[likely]] {
+    if (!may_be_on_at_least(streams)) [[likely]] {
         return false;
     }
+    if (Clock::now() < waiting_until_.load()) {
+        return true;
+    }
+    const bool are_waiting = ask_driver(streams);
+    if (are_waiting) {
+        waiting_until_ = Clock::now() + std::chrono::microseconds(200);
+    }
+    return are_waiting;
+}
+
+bool WaitingCopies::ask_driver(std::size_t streams) noexcept {
     std::vector<Entry> candidates;
     attempt([&] {
         const std::scoped_lock lock(mutex_);

@@ -2,6 +2,7 @@
 
 #include "core/order/timeline.hpp"
 
+#include <chrono>
 #include <vector>
 
 namespace gx::core {
@@ -13,9 +14,15 @@ public:
     /// Call it once the copy has been queued and counted. Forgetting one costs only time.
     void note(Timeline& timeline) noexcept;
 
+    /// Answers from what is known already.
+    bool may_be_on_at_least(std::size_t streams) const noexcept { return count_ >= streams; }
+
+    /// Asks the driver, which takes some microseconds. So a yes holds for a little while.
     bool are_on_at_least(std::size_t streams) noexcept;
 
 private:
+    using Clock = std::chrono::steady_clock;
+
     static constexpr std::size_t most_remembered = 32;
 
     struct Entry {
@@ -24,6 +31,9 @@ private:
         Ticket ticket = 0;
     };
 
+    bool ask_driver(std::size_t streams) noexcept;
+
+    std::atomic<Clock::time_point> waiting_until_{};
     std::mutex mutex_;
     std::vector<Entry> entries_; ///< Oldest first.
     std::atomic<std::size_t> count_ = 0;

@@ -63,19 +63,11 @@ void Bus::move_by_kernel(CUstream stream, Direction direction, CUdeviceptr devic
     const std::uint64_t threads = vectors + (bytes - vectors * vector_bytes);
     std::array<void*, 4> parameters = {&to, &from, &vectors, &bytes};
 
-    // The driver clamps this to its highest priority, which gets in ahead of other kernels' blocks.
+    // Above the default, so that it need not wait for all of a running kernel's blocks.
     CUlaunchAttribute priority{.id = CU_LAUNCH_ATTRIBUTE_PRIORITY};
-    priority.value.priority = -100;
-    const CUlaunchConfig config{static_cast<unsigned>(divide_up(threads, block)),
-                                1,
-                                1,
-                                block,
-                                1,
-                                1,
-                                0,
-                                stream,
-                                &priority,
-                                1};
+    priority.value.priority = -1;
+    const auto blocks = static_cast<unsigned>(divide_up(threads, block));
+    const CUlaunchConfig config{blocks, 1, 1, block, 1, 1, 0, stream, &priority, 1};
     account(context_.api().LaunchKernelEx(&config, kernel_, parameters.data(), nullptr), direction,
             bytes);
 }

@@ -19,8 +19,8 @@ public:
 
     const driver::PrimaryContext& context() const noexcept { return context_; }
 
-    /// They rest on queries, and each that says "idle" would hide a hazard from a device that
-    /// checks.
+    /// Whether small copies are treated specially on idle streams. Asking whether a stream is idle
+    /// would hide its hazards from a device that checks for them.
     bool takes_short_cuts() const noexcept { return !context_.api().checks_accesses; }
 
     /// Whether a copy of that size, if its stream is idle, had better go by a kernel.

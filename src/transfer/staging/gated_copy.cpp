@@ -28,6 +28,8 @@ void GatedCopy::start_at_once() {
     while (staged_.work_on_a_part()) {
     }
     pieces_signalled_ = staged_.count_done();
+    // No gate waits for this, but a signal that fell far behind would wrap round to seem ahead.
+    signals_.host = signal_for(pieces_signalled_);
 }
 
 void GatedCopy::queue(CUstream stream, CUdeviceptr address) const {
