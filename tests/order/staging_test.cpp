@@ -202,7 +202,7 @@ TEST_P(StagedCopy, ThreadsMayShareAStream) {
         const Rig rig(device);
         const Stream stream = rig.gpu.create_stream();
         const auto go_up_and_back = [&](std::uint32_t seed) {
-            const Bytes source = pattern(seed * 700 * kibibyte + 5, seed);
+            const Bytes source = pattern(700 * kibibyte * seed + 5, seed);
             const auto buffer = rig.gpu.allocate<std::uint8_t>(source.size());
             for (int round = 0; round < 10; ++round) {
                 Bytes back(source.size());
@@ -212,9 +212,9 @@ TEST_P(StagedCopy, ThreadsMayShareAStream) {
                 EXPECT_TRUE(back == source);
             }
         };
-        std::vector<std::jthread> threads;
-        for (std::uint32_t seed = 0; seed < 4; ++seed) {
-            threads.emplace_back(go_up_and_back, seed);
+        std::array<std::jthread, 4> threads;
+        for (std::uint32_t seed = 0; seed < threads.size(); ++seed) {
+            threads[seed] = std::jthread(go_up_and_back, seed);
         }
     });
 }
