@@ -55,10 +55,13 @@ TEST(Info, SaysWhereThingsAreAndWhatToDo) {
                                 .cache_folder = "/cache\xFF",
                                 .cache_limit_bytes = 3 << 20};
     std::ostringstream text;
-    print_info(found, {}, text);
+    print_info(found, std::vector{devices().back()}, text);
     EXPECT_THAT(text.str(), AllOf(HasSubstr("Driver: missing\n  Tried here.\n  Install it.\n"),
                                   HasSubstr("NVRTC: 12.9\n  /cuda/nvrtc\n"),
                                   HasSubstr("GX_DEVICE=cpu"), HasSubstr("up to 3 MiB")));
+    std::ostringstream bare;
+    print_info(found, {}, bare);
+    EXPECT_THAT(bare.str(), HasSubstr("this build of gx has no CPU device"));
     std::ostringstream json;
     print_info_json(found, {}, json);
     EXPECT_EQ(Json::parse(json.str())["cache"]["folder"], "/cache\xEF\xBF\xBD");
