@@ -13,10 +13,9 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view how_to_get_nvrtc =
     "Compiling kernels needs NVRTC, on this machine alone. Install the CUDA toolkit, 12 or 13, "
-    "from "
-    "https://developer.nvidia.com/cuda-downloads, or NVRTC alone with 'conda install -c "
-    "conda-forge "
-    "cuda-nvrtc cuda-cudart-dev'. If gx does not find it then, set GX_NVRTC to its folder.\n";
+    "from https://developer.nvidia.com/cuda-downloads, or NVRTC alone with "
+    "'conda install -c conda-forge cuda-nvrtc cuda-cudart-dev'. "
+    "If gx does not find it then, set GX_NVRTC to its folder.\n";
 
 std::optional<std::uint32_t> architecture_number(std::string_view text) {
     if (text.starts_with("sm_")) {
