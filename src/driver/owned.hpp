@@ -54,13 +54,17 @@ inline OwnedStream make_stream(const PrimaryContext& context, int priority = 0) 
     return {context, stream};
 }
 
+/// Reads the answer to a query of a stream or an event, and throws if it is a failure.
+inline bool is_ready(const PrimaryContext& context, CUresult answer, const char* action) {
+    if (answer != CUDA_ERROR_NOT_READY) {
+        context.check(answer, action);
+    }
+    return answer == CUDA_SUCCESS;
+}
+
 /// The context must be current.
 inline bool is_idle(const PrimaryContext& context, CUstream stream) {
-    const CUresult result = context.api().StreamQuery(stream);
-    if (result != CUDA_ERROR_NOT_READY) {
-        context.check(result, "query a stream");
-    }
-    return result == CUDA_SUCCESS;
+    return is_ready(context, context.api().StreamQuery(stream), "query a stream");
 }
 
 inline OwnedEvent make_event(const PrimaryContext& context,

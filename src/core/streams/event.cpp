@@ -48,12 +48,8 @@ void Event::synchronize() const {
 bool Event::is_done() const {
     require_live();
     const driver::Current current(context_->driver());
-    const CUresult result = context_->api().EventQuery(native_.get());
-    if (result == CUDA_ERROR_NOT_READY) {
-        return false;
-    }
-    context_->driver().check(result, "query an event");
-    return true;
+    return driver::is_ready(context_->driver(), context_->api().EventQuery(native_.get()),
+                            "query an event");
 }
 
 void Event::hold_up(Stream& stream) const {

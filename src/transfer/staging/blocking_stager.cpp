@@ -83,11 +83,7 @@ private:
     }
 
     bool has_happened(CUevent event) const {
-        const CUresult result = context_.api().EventQuery(event);
-        if (result != CUDA_ERROR_NOT_READY) {
-            context_.check(result, "copy");
-        }
-        return result == CUDA_SUCCESS;
+        return driver::is_ready(context_, context_.api().EventQuery(event), "copy");
     }
 
     CUstream stream_for(std::uint64_t offset) {
